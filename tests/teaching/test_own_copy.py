@@ -48,12 +48,12 @@ def test_an_upgrade_refreshes_what_was_only_run_and_names_what_was_edited(small_
 def test_a_copy_made_by_the_first_release_is_refreshed_too(small_course, mine):
     """One short page stands for its files, with the line ends that Windows may have given it."""
     name = "docs/widths.md"
-    released = (Path(__file__).parent / "widths_0.1.0.txt").read_bytes()
+    released = (Path(__file__).parent / "widths_0.1.0.txt").read_text(encoding="utf-8")
     (small_course / "docs").mkdir()
     (small_course / name).write_text("newer")
     (small_course / "README.md").write_text(f"[Widths]({name})")
     (mine / "docs").mkdir(parents=True)
-    (mine / name).write_bytes(released.replace(b"\n", b"\r\n"))
+    (mine / name).write_text(released, encoding="utf-8", newline="\r\n")
     (mine / "README.md").write_text("my own")
     changes = copy_course(mine)
     assert (changes.refreshed, changes.kept) == ([name], ["README.md"])
