@@ -22,6 +22,17 @@ def spoils_its_inputs(X, C, u):
     return right(X, C, 1)
 
 
+def as_handed_out(X, C, u):
+    """What it should return."""
+    ...
+
+
+def only_a_comment(X, C, u):
+    # later
+    pass
+    ...
+
+
 ANSWERS = {
     "right": [
         right,
@@ -30,7 +41,7 @@ ANSWERS = {
         lambda *a: pd.DataFrame(right(*a)),
         lambda *a: right(*a).astype(np.float32),
     ],
-    "blank": [lambda X, C, u: None, lambda X, C, u: ..., None, ...],
+    "blank": [as_handed_out, only_a_comment, lambda X, C, u: None, lambda X, C, u: ..., None, ...],
     "mistake": [lambda *a: np.sqrt(right(*a)), lambda *a: right(*a).T, spoils_its_inputs, np.zeros(3)],
     "wrong": [lambda *a: right(*a) + 0.01, lambda *a: "text", lambda *a: object(), lambda *a: [[1], [1, 2]]],
     "error": [lambda X: X, lambda *a: 1 / 0, lambda *a: sys.exit()],

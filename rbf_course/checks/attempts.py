@@ -12,7 +12,6 @@ from .tasks import Outcome, Task
 from .values import decode, encode
 
 BLANK: Outcome = {"value": None}
-EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}  # all that `...` compiles to
 
 
 def own_line(error: BaseException, function: object) -> str:
@@ -26,10 +25,13 @@ def own_line(error: BaseException, function: object) -> str:
     return ""
 
 
+def _operations(function: Callable) -> set[str]:
+    return {instruction.opname for instruction in dis.get_instructions(function)} - {"NOP"}
+
+
 def _has_a_body(function: Callable) -> bool:
-    return hasattr(function, "__code__") and any(
-        instruction.opname not in EMPTY_BODY for instruction in dis.get_instructions(function)
-    )
+    """Whether it does more than an empty function, which each version of Python compiles differently."""
+    return hasattr(function, "__code__") and not _operations(function) <= _operations(lambda: None)
 
 
 def _call(task: Task, function: Callable, arguments: list) -> Outcome:
