@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import Bounds, minimize
 
 from .machinery.arguments import Array, Indices, as_labels, as_matrix, as_numbers, as_targets
+from .machinery.threads import one_thread
 
 SHARPNESS_PENALTY = 0.003  # keeps the probabilities short of certainty when no row is misclassified
 MIXING_PENALTY = 0.3
@@ -59,6 +60,7 @@ def _bounds(M: int) -> Bounds:
     return Bounds(np.append(LEAST_SHARPNESS / SHARPNESS_UNIT, lowest), np.append(np.inf, highest))
 
 
+@one_thread
 def calibrate(Y: ArrayLike, T: ArrayLike, counts: Array | None = None) -> Calibration:
     """Fit a logistic model from held-out outputs Y to one-hot targets T, both N×M. A step costs O(NM²).
 

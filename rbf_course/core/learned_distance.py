@@ -12,6 +12,7 @@ from scipy.linalg import cho_solve
 
 from .machinery.arguments import Array, as_matrix
 from .machinery.kernels import inverse_from_cholesky, kernel_and_decay, ridged_cholesky
+from .machinery.threads import one_thread
 
 
 class Evidence(NamedTuple):
@@ -22,6 +23,7 @@ class Evidence(NamedTuple):
     by_alpha: float  # by log α
 
 
+@one_thread
 def kernel_evidence(U: ArrayLike, T: ArrayLike, alpha: float, basis: str = "exponential") -> Evidence:
     """Return −½ log|C| − (N/2) log(tᵀC⁻¹t / N), for C = K + αI, and its derivatives. Costs O(N³ + N²d).
 
@@ -47,6 +49,7 @@ def kernel_evidence(U: ArrayLike, T: ArrayLike, alpha: float, basis: str = "expo
     return Evidence(float(value), by_stretch, float(by_alpha))
 
 
+@one_thread
 def gradient_outer_product(U: ArrayLike, T: ArrayLike, alpha: float, basis: str = "exponential") -> Array:
     """Fit the network, and return the average of ∇y ∇yᵀ over its rows and outputs, d×d.
 

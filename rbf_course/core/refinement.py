@@ -8,11 +8,13 @@ from scipy.optimize import minimize
 
 from .machinery.arguments import Array, as_matrix, check_count, check_not_negative
 from .machinery.backpropagation import backpropagate_by_blocks
+from .machinery.threads import one_thread
 from .network import Network, residuals
 
 WIDEST_STEP = 10.0  # log σ stays this near its start, so that no trial step overflows
 
 
+@one_thread
 def refine_network(
     network: Network,
     X: ArrayLike,

@@ -9,7 +9,6 @@ from ..core.greedy_centers import forward_selection
 from ..core.machinery.arguments import Array
 from ..core.machinery.condensed_ridge import RidgeProblem, condense
 from ..core.machinery.exponents import fast_activations
-from ..core.machinery.threads import one_thread
 from ..core.network import Network, fit_network
 from ..core.refinement import refine_network
 from ..core.robust_scaling import RobustScaler
@@ -109,7 +108,7 @@ def _refine(layer: HiddenLayer, alpha: float, sample: Sample, progress: Progress
             best = network
             least = error
 
-    one_thread(refine_network)(start, X, T, alpha, REFINE_STEPS, keep_best)
+    refine_network(start, X, T, alpha, REFINE_STEPS, keep_best)
     return replace(layer, centers=best.centers, widths=best.widths)
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from ..core.classification import calibrate
 from ..core.machinery.arguments import Array
 from ..core.machinery.condensed_ridge import RidgeProblem, condense
-from ..core.machinery.threads import one_thread
 from ..core.tuning import Trial
 from .layer import HiddenLayer
 from .options import Options
@@ -87,7 +86,7 @@ def _trial(Z: Array, width: float, sample: Sample, options: Options) -> Trial:
     errors, best, outputs = best_ridge(problem, Z, sample.T, alphas)
     score = errors[best]
     if sample.classifies and score < np.inf:
-        score = one_thread(calibrate)(outputs, sample.T, sample.counts).log_loss
+        score = calibrate(outputs, sample.T, sample.counts).log_loss
     return Trial(width, alphas, errors, float(alphas[best]), float(score))
 
 
