@@ -29,7 +29,6 @@ class GradesSheet:
 
     def exchange(self, key: AnswerKey, grades: list[Grade]) -> None:
         """Put the grades in the workbook, and the scores and comments found there in the grades."""
-        unused = set(self.typed_scores)
         for grade in grades:
             row = self.sheet.row_for(self.rows_of[storable(grade.owner.id)], grade.attempt.file)
             grade.typed_score = self.typed_scores.get(row)
@@ -39,8 +38,7 @@ class GradesSheet:
             self.sheet.fill(row, _row_of(grade, key), LECTURERS)
             if grade.typed_score is None:
                 self.sheet.put(row, "score", grade.automatic)
-            unused.discard(row)
-        self.sheet.save(without_rows=[row for row in unused if not self._is_typed_in(row)])
+        self.sheet.save(untyped_rows=[row for row in self.typed_scores if not self._is_typed_in(row)])
 
     def _is_typed_in(self, row: int) -> bool:
         return self.typed_scores[row] is not None or bool(self.sheet.text(row, "comment"))

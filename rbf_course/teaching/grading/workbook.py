@@ -60,6 +60,7 @@ class Sheet:
         self.computed = computed.worksheets[0]  # each formula's result, if a spreadsheet program saved it
         self.columns = {str(cell.value).strip().lower(): cell.column for cell in self.cells[1] if cell.value}
         self.rows = list(range(2, self.cells.max_row + 1))
+        self.our_rows: set[int] = set()
         self.our_columns: set[str] = set()
         if missing := [name for name in required if self.rows and name not in self.columns]:
             raise CourseError(f"the first row of {path} must name the column {missing[0]!r}")
@@ -127,6 +128,7 @@ class Sheet:
 
     def fill(self, row: int, values: Mapping[str, object], lecturers: Collection[str]) -> None:
         """Write a row. The columns named in `lecturers` are only colored, to invite typing."""
+        self.our_rows.add(row)
         for name, value in values.items():
             if name in lecturers:
                 self._cell(row, name).fill = YELLOW
@@ -135,8 +137,9 @@ class Sheet:
                 self.put(row, name, value)
                 self.our_columns.add(self._cell(row, name).column_letter)
 
-    def save(self, without_rows: Collection[int] = ()) -> None:
-        for row in sorted(without_rows, reverse=True):
+    def save(self, untyped_rows: Collection[int] = ()) -> None:
+        """A row that the lecturer has not typed in is dropped, unless it has just been filled."""
+        for row in sorted(set(untyped_rows) - self.our_rows, reverse=True):
             self.cells.delete_rows(row)
         self._guard_our_columns()
         with replacing(self.path) as scratch:

@@ -25,13 +25,11 @@ class WrittenSheet:
 
     def exchange(self, key: AnswerKey, grades: list[Grade]) -> None:
         """Put the answers in the workbook, and the marks and comments found there in the grades."""
-        unused = set(self.marks)
         for question in key.points("written"):
             for grade in grades:
                 row = self.sheet.row_for(self.rows_of[question, storable(grade.owner.id)], grade.attempt.file)
                 self._exchange_row(row, question, key, grade)
-                unused.discard(row)
-        self.sheet.save(without_rows=[row for row in unused if not self._is_typed_in(row)])
+        self.sheet.save(untyped_rows=[row for row in self.marks if not self._is_typed_in(row)])
 
     def _is_typed_in(self, row: int) -> bool:
         return any(self.sheet.text(row, name) for name in LECTURERS)
