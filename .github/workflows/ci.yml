@@ -7,9 +7,9 @@ jobs:
     runs-on: ubuntu-latest
     strategy:
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3"] # the oldest and the newest, which also get different libraries
     container:
-      image: python:${{ matrix.python }}-bookworm # Debian, for its chromium and bubblewrap
+      image: python:${{ matrix.python }} # Debian, for its chromium and bubblewrap
       options: --privileged # bubblewrap needs to make namespaces
     steps:
       - uses: actions/checkout@v4
@@ -21,7 +21,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [windows-latest, macos-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.x"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
