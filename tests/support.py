@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
+import psutil
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -20,6 +21,11 @@ needs_bubblewrap = pytest.mark.skipif(
     not shutil.which("bwrap") or subprocess.run(TRIAL, capture_output=True).returncode != 0,
     reason="bubblewrap 0.7 or later is not installed, or may not run here",
 )
+
+
+def all_have_ended(processes):
+    """An orphan that has ended stays listed, as a zombie, until the system collects it."""
+    return all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(processes, timeout=1)[1])
 
 
 def short(path):

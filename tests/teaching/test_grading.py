@@ -12,7 +12,7 @@ import psutil
 import pytest
 from classroom import CODE_POINTS, FIRST_TASKS, blank, grade, grades_in, hand_in, solved
 from nbformat.v4 import new_code_cell
-from support import FIRST_SET, ROOT, cell_with, needs_bubblewrap
+from support import FIRST_SET, ROOT, all_have_ended, cell_with, needs_bubblewrap
 
 FULL = f"{CODE_POINTS}"
 ALL_BUT_ONE = f"{CODE_POINTS - 1}"
@@ -198,4 +198,4 @@ def test_ctrl_c_ends_the_workers_without_waiting_for_them(tmp_path):
     workers = command.children(recursive=True)
     command.send_signal(signal.SIGINT)
     assert b"Traceback" not in command.communicate(timeout=60)[1]
-    assert workers and not any(worker.is_running() for worker in workers)
+    assert workers and all_have_ended(workers)

@@ -9,7 +9,7 @@ import time
 
 import psutil
 import pytest
-from support import ROOT, editing
+from support import ROOT, all_have_ended, editing
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has no process groups to signal")
 
@@ -31,8 +31,7 @@ def interrupt(command, ready):
     printed = child.communicate(timeout=30)[0]
     assert child.returncode == 130, printed
     assert "Traceback" not in printed
-    for process in psutil.wait_procs(descendants, timeout=1)[1]:
-        assert process.status() == psutil.STATUS_ZOMBIE
+    assert all_have_ended(descendants)
     return printed
 
 
