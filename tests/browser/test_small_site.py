@@ -109,6 +109,17 @@ def test_a_setting_that_cannot_be_drawn_says_so_and_blanks_nothing(site, page):
     assert color(page) == [0.5, 0, 0]
 
 
+def test_the_picture_follows_controls_that_were_reset_on_coming_back(site, offline):
+    """The two statements do what WebKit does after Back."""
+    offline.goto((site / "notebooks/00_start_here.html").as_uri())
+    offline.get_by_role("slider").press("Home")
+    shows(offline, "0-0-0")
+    offline.evaluate("document.querySelector('.live form').reset()")
+    offline.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    shows(offline, "1-0-0")
+    expect(offline.get_by_role("slider")).to_have_attribute("aria-valuetext", "1")
+
+
 def test_a_finger_moves_a_slider(site, browser):
     page = browser.new_page(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
     page.goto((site / "notebooks/00_start_here.html").as_uri())

@@ -19,13 +19,17 @@ for (const figure of document.querySelectorAll(".live")) {
     status.textContent = arrived ? "" : "No picture for these settings."
   }
 
-  figure.addEventListener("input", ({target}) => {
-    if (target.type === "range") {
-      const label = JSON.parse(target.dataset.labels)[target.value]
-      target.nextElementSibling.textContent = label
-      target.setAttribute("aria-valuetext", label)
+  function followControls() {
+    for (const slider of controls.filter(control => control.type === "range")) {
+      const label = JSON.parse(slider.dataset.labels)[slider.value]
+      slider.nextElementSibling.textContent = label
+      slider.setAttribute("aria-valuetext", label)
     }
     showPicture()
-  })
+  }
+
+  figure.addEventListener("input", followControls)
+  // After Back, Safari's engine resets the controls without an input event, and keeps the rest of the page.
+  addEventListener("pageshow", ({persisted}) => { if (persisted) setTimeout(followControls) })
   figure.addEventListener("submit", event => event.preventDefault())
 }
