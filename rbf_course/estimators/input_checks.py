@@ -97,6 +97,8 @@ def _is_plain(values: Any) -> bool:
 
 
 def _as_floats(name: str, values: Any, **options: Any) -> Array:
+    if isinstance(values, dict):
+        raise TypeError(f"{name} is a dict. Pass pd.DataFrame([row]) for a row, or pd.DataFrame(columns).")
     check_unmasked(name, values)
     try:
         dtypes = values.dtypes if isinstance(values, pd.DataFrame) else [getattr(values, "dtype", None)]

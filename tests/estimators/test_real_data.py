@@ -191,6 +191,14 @@ def test_a_bad_target_is_named(table):
         fit(table, table.price[1:])
 
 
+def test_a_dict_is_refused_with_advice_that_works(table):
+    model = RBFRegressor(random_state=0).fit(table, table.price)
+    row = table.iloc[0].to_dict()
+    with pytest.raises(TypeError, match=r"X is a dict. Pass pd.DataFrame\(\[row\]\)"):
+        model.predict(row)
+    assert model.predict(pd.DataFrame([row])) == pytest.approx(model.predict(table)[:1])
+
+
 @pytest.mark.parametrize("others", [[], ["depth"]])
 def test_dates_are_refused_by_name(table, others):
     dated = table[others].assign(day=pd.date_range("2020", periods=100))
