@@ -20,6 +20,8 @@ UNRENDERED = """() => {
     const red = document.querySelectorAll('mjx-merror, mjx-mtext[style*="red"]')
     return [...copy.textContent.match(/.{0,20}(\\$|\\\\[a-z(\\[]).{0,20}/g) ?? [], ...[...red].map(x => x.outerHTML)]
 }"""
+CUT_FORMULAS = """[...document.querySelectorAll('mjx-container[display]')]
+    .filter(formula => formula.offsetWidth > formula.parentNode.offsetWidth + 1).map(formula => formula.textContent)"""
 OVERFLOW = """() => [...document.querySelectorAll('.slides > section')].flatMap((slide, index) => {
     Reveal.slide(index)
     const wide = [slide, ...slide.querySelectorAll(':scope > :not(aside) pre, :scope > pre')]
@@ -82,6 +84,7 @@ def test_every_page_shows_its_mathematics_and_pictures_on_a_phone(site, offline)
             continue
         visit(offline, path)
         assert offline.evaluate("document.documentElement.scrollWidth") <= 390, path
+        assert not offline.evaluate(CUT_FORMULAS), path
         if path.parent.name == "notebooks":
             lesson = read(ROOT / "notebooks" / f"{path.stem}.ipynb")
             stored = [
