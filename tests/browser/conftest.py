@@ -12,7 +12,11 @@ def browser():
     if not chromium:
         pytest.skip("no browser: install chromium, or set CHROMIUM to its path")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+        yield playwright.chromium.launch(
+            executable_path=chromium,
+            args=QUIET_CHROMIUM,
+            ignore_default_args=["--hide-scrollbars"],  # on Windows they show, and take up room
+        )
 
 
 @pytest.fixture

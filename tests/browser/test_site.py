@@ -22,6 +22,9 @@ UNRENDERED = """() => {
 }"""
 CUT_FORMULAS = """[...document.querySelectorAll('mjx-container[display]')]
     .filter(formula => formula.offsetWidth > formula.parentNode.offsetWidth + 1).map(formula => formula.textContent)"""
+SCROLLS_SIDEWAYS = """all => all
+    .filter(part => getComputedStyle(part).overflowX === 'auto' && part.scrollWidth > part.clientWidth)
+    .map(part => part.textContent.slice(0, 60))"""
 OVERFLOW = """() => [...document.querySelectorAll('.slides > section')].flatMap((slide, index) => {
     Reveal.slide(index)
     const wide = [slide, ...slide.querySelectorAll(':scope > :not(aside) pre, :scope > pre')]
@@ -130,6 +133,22 @@ def test_a_link_to_a_late_section_lands_on_its_heading(site, offline):
     offline.wait_for_function(
         "Math.abs(document.querySelector(':target').getBoundingClientRect().top - 60) < 70"
     )
+
+
+def test_no_formula_scrolls_on_a_desktop_and_nothing_is_cut_on_paper(site, offline):
+    faults = []
+    for path in pages_of(site):
+        if path.parent.name == "slides":
+            continue
+        visit(offline, path)
+        offline.evaluate("dispatchEvent(new Event('beforeprint'))")
+        for media, width, parts in [("print", 658, "article *"), ("screen", 1280, ".math, mjx-container")]:
+            offline.emulate_media(media=media)
+            offline.set_viewport_size({"width": width, "height": 900})
+            faults += [
+                (path.name, media, text) for text in offline.locator(parts).evaluate_all(SCROLLS_SIDEWAYS)
+            ]
+    assert not faults
 
 
 def test_an_answer_can_be_read_in_the_dark_and_on_paper(site, offline):
