@@ -97,7 +97,7 @@ def _is_plain(values: Any) -> bool:
 
 
 def _as_floats(name: str, values: Any, **options: Any) -> Array:
-    if isinstance(values, dict):
+    if type(values) is dict:  # one kind of sparse matrix is a subclass, and has its own message
         raise TypeError(f"{name} is a dict. Pass pd.DataFrame([row]) for a row, or pd.DataFrame(columns).")
     check_unmasked(name, values)
     try:
