@@ -1,10 +1,12 @@
 """Reading X and y. scikit-learn does the checking; this names the column and the row at fault."""
 
+from collections.abc import Mapping
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
@@ -37,6 +39,10 @@ def read_inputs(model: BaseEstimator, X: Any, fitting: bool) -> Array:
     if isinstance(X, pd.DataFrame):
         validate_data(model, X, reset=fitting, skip_check_array=True)  # a wrong column outranks a wrong cell
         return _as_floats("X", X, estimator=model)
+    if _is_dict(X):
+        raise TypeError("X is a dict. Pass pd.DataFrame([row]) for a row, or pd.DataFrame(columns).")
+    if isinstance(X, list | tuple) and X and _is_dict(X[0]):
+        raise TypeError("X is a list of dicts. Pass pd.DataFrame(X).")
     numbers = X if _is_plain(X) and X.ndim == 2 else _as_floats("X", X, estimator=model)
     validate_data(model, X if hasattr(X, "columns") else numbers, reset=fitting, skip_check_array=True)
     return numbers
@@ -68,6 +74,8 @@ def read_labels(model: BaseEstimator, y: Any, n_rows: int) -> tuple[np.ndarray, 
 def _check_given(model: BaseEstimator, y: Any) -> None:
     if y is None:
         raise ValueError(f"{type(model).__name__} requires y to be passed, but the target y is None")
+    if _is_dict(y):
+        raise TypeError("y is a dict. Pass pd.Series(y), or pd.DataFrame(y) for several targets.")
 
 
 def _check_length(y: np.ndarray, n_rows: int) -> None:
@@ -85,6 +93,10 @@ def _check_no_label_missing(y: Any) -> None:
         raise ValueError(f"y has a missing label (NaN){name}, at position {missing[0, 0]}")
 
 
+def _is_dict(values: Any) -> bool:
+    return isinstance(values, Mapping) and not issparse(values)  # one kind of sparse matrix is a dict too
+
+
 def _is_plain(values: Any) -> bool:
     """Whether these are finite floats already. Checking them again would outlast a small fit."""
     return (
@@ -97,8 +109,6 @@ def _is_plain(values: Any) -> bool:
 
 
 def _as_floats(name: str, values: Any, **options: Any) -> Array:
-    if type(values) is dict:  # one kind of sparse matrix is a subclass, and has its own message
-        raise TypeError(f"{name} is a dict. Pass pd.DataFrame([row]) for a row, or pd.DataFrame(columns).")
     check_unmasked(name, values)
     try:
         dtypes = values.dtypes if isinstance(values, pd.DataFrame) else [getattr(values, "dtype", None)]

@@ -1,5 +1,7 @@
 """Data as people bring it: with defaults, it fits as well as clean data or gets an error that names why."""
 
+from collections import OrderedDict
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -191,12 +193,18 @@ def test_a_bad_target_is_named(table):
         fit(table, table.price[1:])
 
 
-def test_a_dict_is_refused_with_advice_that_works(table):
+@pytest.mark.parametrize("kind", [dict, OrderedDict])
+def test_a_dict_is_refused_with_advice_that_works(table, kind):
     model = RBFRegressor(random_state=0).fit(table, table.price)
-    row = table.iloc[0].to_dict()
+    row = table.iloc[0].to_dict(into=kind)
     with pytest.raises(TypeError, match=r"X is a dict. Pass pd.DataFrame\(\[row\]\)"):
         model.predict(row)
     assert model.predict(pd.DataFrame([row])) == pytest.approx(model.predict(table)[:1])
+    with pytest.raises(TypeError, match="X is a list of dicts"):
+        model.predict([row, row])
+    for estimator in [RBFRegressor(), RBFClassifier()]:
+        with pytest.raises(TypeError, match=r"y is a dict. Pass pd.Series\(y\)"):
+            estimator.fit(table, table.price.to_dict(into=kind))
 
 
 @pytest.mark.parametrize("others", [[], ["depth"]])
