@@ -59,6 +59,10 @@ def pages_of(site):
     return [path for path in site.rglob("*.html") if not {"_static", "reveal"} & set(path.parts)]
 
 
+def pages_without_decks(site):
+    return [path for path in pages_of(site) if path.parent.name != "slides"]
+
+
 def visit(page, path):
     page.goto(path.as_uri())
     page.evaluate(MATH_READY)
@@ -82,9 +86,7 @@ def test_no_broken_link_no_other_host_and_no_solution(site):
 
 def test_every_page_shows_its_mathematics_and_pictures_on_a_phone(site, offline):
     offline.set_viewport_size({"width": 390, "height": 800})
-    for path in pages_of(site):
-        if path.parent.name == "slides":
-            continue
+    for path in pages_without_decks(site):
         visit(offline, path)
         assert offline.evaluate("document.documentElement.scrollWidth") <= 390, path
         assert not offline.evaluate(CUT_FORMULAS), path
@@ -137,9 +139,7 @@ def test_a_link_to_a_late_section_lands_on_its_heading(site, offline):
 
 def test_no_formula_scrolls_on_a_desktop_and_nothing_is_cut_on_paper(site, offline):
     faults = []
-    for path in pages_of(site):
-        if path.parent.name == "slides":
-            continue
+    for path in pages_without_decks(site):
         visit(offline, path)
         offline.evaluate("dispatchEvent(new Event('beforeprint'))")
         for media, width, parts in [("print", 658, "article *"), ("screen", 1280, ".math, mjx-container")]:
