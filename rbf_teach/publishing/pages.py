@@ -17,7 +17,8 @@ from ..links import LINK_OR_CODE, Page, outgoing, target_of, with_site_anchors
 from ..notebooks import is_collapsed, write_notebook
 from .api import api_page
 from .frames import MAKES_LIVE_FIGURE
-from .front import exam_paper, front_page, how_to_run, under_title
+from .front import exam_paper, front_page, under_title
+from .running import how_to_run
 
 HERE = Path(__file__).parent
 SECTIONS = {

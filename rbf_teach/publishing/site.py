@@ -23,8 +23,8 @@ from ..notebooks import choose
 from ..student_copy import require_untouched
 from .decks import deck
 from .frames import bring_to_life
-from .front import DOWNLOAD
 from .pages import embed_pictures, title_of, write_project
+from .running import DOWNLOAD
 from .search import write_index
 
 MANIFEST = ".rbf-course-site.json"  # the files that an earlier run wrote
