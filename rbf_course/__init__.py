@@ -14,7 +14,9 @@ _HOMES = {
     "RBFRegressor": "estimators",
     "check": "checks",
     "hint": "checks",
+    "practice": "checks",
     "progress": "checks",
+    "vote": "checks",
 }
 _MODULES = ["core", "datasets", "figures", "netlab"]
 __all__ = [*_HOMES, *_MODULES]

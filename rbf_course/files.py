@@ -10,6 +10,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 RECORDS = "exercises/records"
+PRACTICE = "exercises/practice"
 # On Windows, a file made in a private folder, such as tempfile's, stays private after it is moved out.
 SCRATCH_MODE = 0o777 if os.name == "nt" else 0o700
 
@@ -31,6 +32,12 @@ def installed_course() -> Path:
 def working_course() -> Path | None:
     """Return the course that the user is working in: around the current folder, or else the checkout."""
     return next(filter(is_course, [Path.cwd(), *Path.cwd().parents, PACKAGE.parent]), None)
+
+
+def record_files(kind: str) -> dict[str, Path]:
+    """Return each set's record, from the course that the reader is working in, or else the installed one."""
+    folders = [installed_course() / kind, (working_course() or Path.cwd()) / kind]
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.json"))}
 
 
 def course_files(folder: Path) -> list[Path]:

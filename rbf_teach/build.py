@@ -17,6 +17,7 @@ from rbf_course.files import RECORDS, CourseError, replacing, write_text
 
 from .execution import printed, run_notebook, run_solution, side_by_side, wait_for
 from .notebooks import choose, notebooks_named, read_notebook
+from .problems.bank import build_practice
 from .proofreading import require_stated_points, withheld_text
 from .student_copy import require_blanks, student_copy, was_edited
 
@@ -34,6 +35,7 @@ def build(course: Path, names: Sequence[str] = (), check_only: bool = False) -> 
     """Bring the named notebooks, or all, up to date. With `check_only`, nothing is written."""
     sources = choose([*notebooks_named(course / "notebooks"), *notebooks_named(course / "solutions")], names)
     report = Report(orphans=_orphans(course))
+    report.stale += build_practice(course, sorted({source.stem for source in sources}), check_only)
     if not check_only:
         for source in sources:
             if source.parent.name == "solutions":

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rbf_course.checks.tasks import read_record
-from rbf_course.files import FIRST_LESSON, RECORDS, CourseError, course_files
+from rbf_course.files import FIRST_LESSON, PRACTICE, RECORDS, CourseError, course_files
 
 from .links import targets_in
 from .notebooks import read_notebook
@@ -94,6 +94,7 @@ class Contents:
         if path.suffix != ".ipynb":
             return {posixpath.join(posixpath.dirname(page), "README.md")}  # it credits the data
         needs = {f"{RECORDS}/{path.stem}.json"} if page == f"exercises/{path.name}" else set()
+        needs.add(f"{PRACTICE}/{path.stem}.json")
         for cell in read_notebook(path).cells:
             needs |= (
                 self._data_named(cell.source) if cell.cell_type == "code" else targets_in(cell.source, page)
@@ -106,7 +107,7 @@ class Contents:
         named = set()
         for file in self._found:
             name = posixpath.basename(file)
-            if file.startswith(("docs/", RECORDS)) or name.endswith((".md", ".ipynb")):
+            if file.startswith(("docs/", RECORDS, PRACTICE)) or name.endswith((".md", ".ipynb")):
                 continue
             if name in modules or re.search(rf"""["'`/\\]{re.escape(name)}["'`]""", text):
                 named.add(file)

@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Any
 
 from .attempts import MOST_PRINTED, Tail, outcome_of, own_line
+from .by_hand import judge_answers, recorded_problems, shown_problem
 from .define import DEFINED
 from .tasks import Outcome, Task, recorded_sets
 from .verdicts import Verdict, judge
@@ -37,6 +38,10 @@ def _find(name: str) -> Task:
         return DEFINED[name].task
     tasks = {task.name: task for one_set in recorded_sets().values() for task in one_set.values()}
     if name not in tasks:
+        if name in recorded_problems():
+            raise LookupError(
+                f'practice("{name}") shows this problem, with its worked solution. Run that first.'
+            )
         close = get_close_matches(name, tasks, n=1)
         raise LookupError("No task has this name." + (f" Did you mean {close[0]!r}?" if close else ""))
     return tasks[name]
@@ -77,6 +82,15 @@ def _say(text: str) -> None:
     print("\n".join(fill(line, 100, subsequent_indent="  ") for line in text.splitlines()))
 
 
+def _say_each(name: str, verdicts: list[tuple[str, Verdict]]) -> Verdict:
+    """Print the verdict on each part of a problem. Return the first that is not right, if there is one."""
+    if all(verdict.status == "blank" for _, verdict in verdicts):
+        verdicts = [("", verdicts[0][1])]
+    for label, verdict in verdicts:
+        _say(f"{verdict.sign} {name} {label}".rstrip() + f": {verdict.message}")
+    return min((verdict for _, verdict in verdicts), key=bool)
+
+
 def check(name: str, answer: object = LEFT_OUT) -> Verdict:
     """Say whether `answer` solves the task called `name`, and if it does not, what is wrong.
 
@@ -85,6 +99,8 @@ def check(name: str, answer: object = LEFT_OUT) -> Verdict:
     try:
         if not isinstance(name, str):
             raise LookupError('Give the task\'s name first, in quotes: check("task_name", answer).')
+        if variant := shown_problem(name):
+            return _say_each(name, judge_answers(variant, ... if answer is LEFT_OUT else answer))
         task = _find(name)
         if task.kind == "written":
             raise LookupError("This is a written answer, which a person has to read.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..files import RECORDS, installed_course, working_course
+from ..files import RECORDS, record_files
 
 # What one call gave. It is one of:
 #   {"value": encoded}, with "changed": an argument's name if the call altered it
@@ -45,7 +45,5 @@ def read_record(path: Path) -> dict[str, Task]:
 
 
 def recorded_sets() -> dict[str, dict[str, Task]]:
-    """Return each set's tasks, from the course that the reader is working in, or else the installed one."""
-    folders = [installed_course() / RECORDS, (working_course() or Path.cwd()) / RECORDS]
-    paths = {path.stem: path for folder in folders for path in sorted(folder.glob("*.json"))}
-    return {name: read_record(path) for name, path in paths.items()}
+    """Return each set's tasks."""
+    return {name: read_record(path) for name, path in record_files(RECORDS).items()}

@@ -106,7 +106,7 @@ class Worker:
             self.report(student_id=str(student_id).strip())
 
     def run(self) -> None:
-        _replace_self_checks(check=self.check, hint=_nothing, progress=_nothing)
+        _replace_self_checks(check=self.check, hint=_nothing, practice=_nothing, progress=_nothing)
         for name, source in self.job["modules"].items():
             Path(f"{name}.py").write_text(source, encoding="utf-8")
         sys.path.append(str(Path.cwd()))
