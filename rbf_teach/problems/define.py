@@ -84,8 +84,12 @@ class Problem:
     minutes: float
     points: float
     draw: Callable[[np.random.Generator], Variant]
-    is_choice: bool = False
+    inputs: Callable[[np.random.Generator], Mapping[str, Any]] | None = None  # a choice has none
     name: str = field(default="", init=False)  # that of its variable
+
+    @property
+    def is_choice(self) -> bool:
+        return self.inputs is None
 
 
 def problem(
@@ -112,7 +116,7 @@ def problem(
                 questions = [part.worked(exact, rounded) for part in parts]
             return Variant(title, filled(wording, vars(rounded)), questions)
 
-        return Problem(title, minutes, sum(part.points for part in parts), draw)
+        return Problem(title, minutes, sum(part.points for part in parts), draw, inputs)
 
     return define
 
@@ -140,4 +144,4 @@ def choice(
             title, "", [Question(filled(question, {}), points, solution, answer, reasons, 0, choices)]
         )
 
-    return Problem(title, minutes, points, draw, is_choice=True)
+    return Problem(title, minutes, points, draw)
