@@ -5,9 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from .arguments import Array, as_matrix, as_points_and_centers
-from .blocks import row_blocks
 
-MANY_COLUMNS = 16  # beyond this, a matrix product is quicker than summing the differences
 CANCELLATION = 1e-5  # a difference this much smaller than its terms has lost five of its sixteen digits
 
 
@@ -20,19 +18,9 @@ def squared_distances(X: ArrayLike, centers: ArrayLike) -> Array:
     return squares_between(*as_points_and_centers(X, centers))
 
 
-def squares_between(X: Array, centers: Array, expand: bool = False) -> Array:
-    """`squared_distances`, for checked arguments. With many columns, or `expand`, it is ‖x‖² + ‖c‖² − 2 x·c."""
-    if X.shape[1] <= MANY_COLUMNS and not expand:
-        return cdist(X, centers, "sqeuclidean")  # ((X[:, None] - centers) ** 2).sum(axis=2), in compiled code
-    norms = (X**2).sum(axis=1)[:, None] + (centers**2).sum(axis=1)
-    squared = X @ (-2 * centers).T
-    squared += norms
-    # The expansion cancels for two points that are much nearer to each other than to the origin.
-    ruined = np.flatnonzero(squared < CANCELLATION * norms)
-    for some in row_blocks(len(ruined), X.shape[1]):
-        n, h = np.divmod(ruined[some], len(centers))
-        squared[n, h] = ((X[n] - centers[h]) ** 2).sum(axis=1)
-    return squared
+def squares_between(X: Array, centers: Array) -> Array:
+    """`squared_distances`, for checked arguments."""
+    return cdist(X, centers, "sqeuclidean")  # ((X[:, None] - centers) ** 2).sum(axis=2), in compiled code
 
 
 def gaussian_exponents(X: Array, centers: Array, variances: Array, offsets: Array | float = 0.0) -> Array:

@@ -50,9 +50,9 @@ def posterior_mean(Phi: ArrayLike, T: ArrayLike, alpha: float, beta: float) -> A
     """Return the most probable weights, β(βΦᵀΦ + αI)⁻¹ΦᵀT, of shape (W,) or (W, M) as T is (N,) or (N, M)."""
     Phi = as_matrix("Phi", Phi)
     T = as_targets(T, len(Phi))
-    svd = trimmed_svd(Phi)
-    _check_precisions(alpha, beta, len(svd.s), Phi.shape[1])
-    return spectral_solve(svd, T, alpha / beta)  # ridge, with strength α/β on every weight
+    U, s, V = trimmed_svd(Phi)
+    _check_precisions(alpha, beta, len(s), Phi.shape[1])
+    return spectral_solve(s, V, U.T @ T, alpha / beta)  # ridge, with strength α/β on every weight
 
 
 def predictive_variance(Phi: ArrayLike, Phi_new: ArrayLike, alpha: float, beta: float) -> Array:

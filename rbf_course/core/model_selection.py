@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import eigh
 
 from .arguments import EPS, Array, Indices, Seed, as_matrix, as_targets, check_count, check_not_negative
 from .blocks import one_thread
 from .distances import squared_distances, squared_gaps
 from .mixture import Mixture
-from .weights import Sums, centered_svd, ridge, sums_of
+from .weights import CenteredSVD, centered_svd, ridge
 
 MARGIN = 100  # 1 − leverage is trusted when it is this many times its own rounding error
 SPENT = 1e-13  # a column with less than this share of its squared length left adds nothing new
@@ -65,13 +64,13 @@ def k_fold_error(Z: ArrayLike, T: ArrayLike, alpha: float = 0.0, n_folds: int = 
 
 @one_thread
 def leave_one_out_residuals(
-    Z: ArrayLike, T: ArrayLike, alpha: ArrayLike = 0.0, others: Sums | None = None
+    Z: ArrayLike, T: ArrayLike, alpha: ArrayLike = 0.0, svd: CenteredSVD | None = None
 ) -> Array:
     """Return y − t for each row, from the ridge fit to all the other rows. Costs one fit, O(NH²).
 
     It is e / (1 − h), for the ordinary residual e and the leverage h. Where 1 − h is only rounding error, as
     with a center on every row and no ridge, the shortcut says nothing, and the residual is reported as infinite.
-    A list of strengths costs little more than one, and gives a result for each. `others` is as in `ridge`.
+    A list of strengths costs little more than one, and gives a result for each. `svd` is as in `ridge`.
 
     >>> leave_one_out_residuals([0, 1, 2], [0, 1, 4]).round(6)
     array([-2.,  1., -2.])
@@ -82,29 +81,16 @@ def leave_one_out_residuals(
     for each in alphas.tolist():
         check_not_negative("alpha", each)
 
-    # Along the eigenvectors of ZᵀZ, the rows are P, and ridge divides by eigenvalue + alpha.
-    if others is None:
-        N, mean_t = len(Z), T.mean(axis=0)
-        U, s, _ = centered_svd(Z)
-        eigenvalues = s**2
-        P = U * s
-        PtT = P.T @ (T - mean_t)
-    else:
-        N, mean_z, mean_t, ZtZ, ZtT = sums_of(Z, T, others)
-        eigenvalues, V = eigh(ZtZ.T, overwrite_a=True, check_finite=False)
-        del ZtZ  # it was overwritten, and is large
-        P = (Z - mean_z) @ V
-        PtT = V.T @ ZtT
-    inverses = 1 / (np.maximum(eigenvalues, 0) + alphas[:, None])  # alpha × direction
-    e = np.array([P @ (PtT.T * inverse).T + mean_t - T for inverse in inverses]).reshape(
-        len(alphas), len(Z), -1
-    )
-    P *= P
-    h = 1 / N + inverses @ P.T  # the bias adds 1/N
+    N, mean_z, mean_t, s, V, UtT = svd or centered_svd(Z, T)
+    U = (Z - mean_z) @ V
+    U /= s
+    kept = s**2 / (s**2 + alphas[:, None])  # the share of each direction that each strength keeps
+    outputs = np.array([U @ (shares * UtT.T).T + mean_t for shares in kept])
+    e = (outputs - T).reshape(len(alphas), len(Z), -1)
+    squares = np.square(U, out=U)
+    h = 1 / N + kept @ squares.T  # the bias adds 1/N
 
-    blur = np.sqrt(
-        (eigenvalues.max(initial=0) * inverses * inverses) @ P.T
-    )  # how far rounding moves h, in EPS
+    blur = s.max(initial=0) * np.sqrt((kept / s) ** 2 @ squares.T)  # how far rounding moves h, in EPS
     trusted = 1 - h > MARGIN * EPS * (1 + blur)
     e /= np.where(trusted, 1 - h, 1)[:, :, None]
     e[~trusted] = np.inf

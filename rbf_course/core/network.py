@@ -16,7 +16,7 @@ from .arguments import (
 )
 from .basis import BASES, basis_named
 from .blocks import by_blocks
-from .distances import gaussian_exponents, squares_between
+from .distances import CANCELLATION, gaussian_exponents, squares_between
 from .weights import ridge
 
 
@@ -35,11 +35,14 @@ def activations(X: ArrayLike, centers: ArrayLike, widths: ArrayLike = 1.0, basis
 
 
 def block_activations(X: Array, centers: Array, widths: Array, basis: str) -> Array:
-    """`activations` for one block of many: nothing is checked again, and Gaussians take one matrix product."""
-    if basis != "gaussian":
-        return BASES[basis].value(squares_between(X, centers) / widths**2)
+    """`activations` for one block of many, by a single matrix product. Nothing is checked again."""
     exponents = gaussian_exponents(X, centers, widths**2)
-    return np.exp(exponents, out=exponents)
+    if basis == "gaussian":
+        return np.exp(exponents, out=exponents)
+    s = -2 * exponents
+    near = s.min(axis=1) < CANCELLATION  # beside a center, a root or a logarithm would magnify the rounding
+    s[near] = squares_between(X[near], centers) / widths**2
+    return BASES[basis].value(s)
 
 
 @dataclass(frozen=True, eq=False)

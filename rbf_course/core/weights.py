@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import eigh
 
 from .arguments import EPS, Array, as_matrix, as_targets, check_not_negative
 
@@ -25,27 +26,13 @@ def rank_cutoff(shape: tuple[int, ...], norm: float) -> float:
     return max(shape) * EPS * norm
 
 
-class SVD(NamedTuple):
-    """A = U·diag(s)·Vᵀ, without the directions whose singular value is rounding error."""
-
-    U: Array
-    s: Array
-    V: Array
-
-
-def trimmed_svd(A: Array, cutoff: float | None = None) -> SVD:
-    """Return the SVD of A, less the singular values up to `cutoff`, which by default is `rank_cutoff`."""
+def trimmed_svd(A: Array, cutoff: float | None = None) -> tuple[Array, Array, Array]:
+    """Return U, s and V of A = U·diag(s)·Vᵀ, less the singular values up to `cutoff`, by default `rank_cutoff`."""
     U, s, Vt = np.linalg.svd(A, full_matrices=False)
     if cutoff is None:
         cutoff = rank_cutoff(A.shape, s[0])
     rank = np.count_nonzero(s > cutoff)
-    return SVD(U[:, :rank], s[:rank], Vt[:rank].T)
-
-
-def spectral_solve(svd: SVD, T: Array, alpha: float = 0.0) -> Array:
-    """Return V·diag(s / (s² + alpha))·UᵀT, the shortest W that minimizes Σ(A·W − T)² + alpha ΣW²."""
-    U, s, V = svd
-    return (V * s / (s**2 + alpha)) @ (U.T @ T)
+    return U[:, :rank], s[:rank], Vt[:rank].T
 
 
 def pseudoinverse(A: ArrayLike) -> Array:
@@ -67,13 +54,46 @@ def least_squares(Z: ArrayLike, T: ArrayLike) -> tuple[Array, Array]:
     return solution[:-1], solution[-1]
 
 
-def centered_svd(Z: Array) -> SVD:
-    """Return the SVD of Z less its column means. Z was rounded before centering, so its size sets the cutoff."""
-    return trimmed_svd(Z - Z.mean(axis=0), rank_cutoff(Z.shape, float(np.linalg.norm(Z))))
+def spectral_solve(s: Array, V: Array, UtT: Array, alpha: float) -> Array:
+    """Return V·diag(s / (s² + alpha))·UᵀT, the shortest W that minimizes Σ(U S Vᵀ W − T)² + alpha ΣW²."""
+    return V @ (s / (s**2 + alpha) * UtT.T).T
+
+
+class CenteredSVD(NamedTuple):
+    """Z = U S Vᵀ and T, each less its column means. U has a row for each row of Z, so only UᵀT is kept."""
+
+    n_rows: int
+    mean_z: Array
+    mean_t: Array
+    s: Array
+    V: Array
+    UtT: Array
+
+
+def centered_svd(Z: Array, T: Array) -> CenteredSVD:
+    """Center Z and T, and decompose Z. It was rounded before centering, so its own size sets the cutoff."""
+    mean_z = Z.mean(axis=0)
+    mean_t = T.mean(axis=0)
+    U, s, V = trimmed_svd(Z - mean_z, rank_cutoff(Z.shape, float(np.linalg.norm(Z))))
+    return CenteredSVD(len(Z), mean_z, mean_t, s, V, U.T @ (T - mean_t))
+
+
+def ridge(Z: ArrayLike, T: ArrayLike, alpha: float, svd: CenteredSVD | None = None) -> tuple[Array, Array]:
+    """Return the weights and bias that minimize ½ Σ(Z·W + b − T)² + ½ alpha ΣW². The bias is free.
+
+    Centering removes the bias from the problem. With the centered Z = U S Vᵀ, W = V (S / (S² + alpha)) Uᵀ T.
+    One `svd` serves every alpha, so it may be given. If it is that of a longer table, so is the fit.
+    """
+    Z = as_matrix("Z", Z)
+    T = as_targets(T, len(Z))
+    check_not_negative("alpha", alpha)
+    _, mean_z, mean_t, s, V, UtT = svd or centered_svd(Z, T)
+    weights = spectral_solve(s, V, UtT, alpha)
+    return weights, mean_t - mean_z @ weights
 
 
 class Sums(NamedTuple):
-    """All that ridge needs to know about some rows of Z and T, in O(H²) numbers however many they are."""
+    """What a table too long to hold leaves behind, block by block: O(H²) numbers, however many its rows."""
 
     n_rows: int
     mean_z: Array
@@ -109,22 +129,14 @@ def sums_of(Z: Array, T: Array, others: Sums = NO_ROWS) -> Sums:
     return Sums(N + others.n_rows, mean_z, mean_t, ZtZ, z.T @ t + others.ZtT)
 
 
-def ridge(Z: ArrayLike, T: ArrayLike, alpha: float, others: Sums | None = None) -> tuple[Array, Array]:
-    """Return the weights and bias that minimize ½ Σ(Z·W + b − T)² + ½ alpha ΣW². The bias is free.
+def svd_by_sums(Z: Array, T: Array, others: Sums = NO_ROWS) -> CenteredSVD:
+    """Return the `centered_svd` of these rows and the others, from ZᵀZ = V S² Vᵀ.
 
-    Centering removes the bias from the problem. With the centered Z = U S Vᵀ, W = V (S / (S² + alpha)) Uᵀ T.
-
-    The rest of a long table can join in by its sums, `others`. The normal equations then take the SVD's
-    place. They are quicker, even with `NO_ROWS`, but need an alpha of at least the sums' `safe_alpha`.
+    That is quicker, even with no others, but serves only an alpha of at least the sums' `safe_alpha`.
     """
-    Z = as_matrix("Z", Z)
-    T = as_targets(T, len(Z))
-    check_not_negative("alpha", alpha)
-    if others is None:
-        mean_z, mean_t = Z.mean(axis=0), T.mean(axis=0)
-        weights = spectral_solve(centered_svd(Z), T - mean_t, alpha)
-    else:
-        _, mean_z, mean_t, ZtZ, ZtT = sums_of(Z, T, others)
-        ZtZ[np.diag_indices_from(ZtZ)] += alpha
-        weights = np.linalg.solve(ZtZ, ZtT)
-    return weights, mean_t - mean_z @ weights
+    N, mean_z, mean_t, ZtZ, ZtT = sums_of(Z, T, others)
+    eigenvalues, V = eigh(ZtZ.T, overwrite_a=True)  # stored by columns, LAPACK can work in place
+    first = np.count_nonzero(eigenvalues <= 0)  # they rise, and those before this are rounding error
+    s = np.sqrt(eigenvalues[first:])
+    V = V[:, first:]
+    return CenteredSVD(N, mean_z, mean_t, s, V, (ZtT.T @ V / s).T)

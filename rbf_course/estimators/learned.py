@@ -18,7 +18,7 @@ from ..core.distances import squared_distances, squared_gaps
 from ..core.learned_distance import Evidence, gradient_outer_product, kernel_evidence, matrix_power
 from ..core.network import activations
 from ..core.scaling import RobustScaler
-from ..core.weights import Sums, ridge
+from ..core.weights import Sums, ridge, svd_by_sums
 from .layer import Coordinates, Layer, Solution, Trial, data_spread, place_units
 from .parameters import Options
 from .sampling import JUDGED_ROWS, Sample, held_out_residuals, merged, row_numbers
@@ -391,9 +391,10 @@ def _fit_weights(layer: Layer, judged: Sample, others: Sums, alphas: Array) -> S
     """
     T = judged.T
     Z, others = _whitened(layer, layer(judged.X), others)
+    svd = svd_by_sums(Z, T, others)
     errors = np.full((len(alphas), T.shape[1]), np.inf)
     held_out = T.copy()
-    for index, residuals in enumerate(held_out_residuals(Z, T, alphas, others)):
+    for index, residuals in enumerate(held_out_residuals(Z, T, alphas, svd)):
         errors[index] = _class_error(T + residuals, T) if judged.classifies else np.mean(residuals**2, axis=0)
         held_out = np.where(errors.argmin(axis=0) == index, T + residuals, held_out)
     chosen = alphas[errors.argmin(axis=0)]
@@ -402,7 +403,7 @@ def _fit_weights(layer: Layer, judged: Sample, others: Sums, alphas: Array) -> S
     bias = np.empty(T.shape[1])
     for alpha in np.unique(chosen):
         own = chosen == alpha
-        all_v, all_bias = ridge(Z, T, alpha, others)
+        all_v, all_bias = ridge(Z, T, alpha, svd)
         v[:, own] = all_v[:, own]
         bias[own] = all_bias[own]
     weights = solve_triangular(_penalty_root(layer, len(v)), v, lower=True, trans="T", check_finite=False)

@@ -12,7 +12,7 @@ from ..core.descent import refine_network
 from ..core.distances import squared_distances
 from ..core.model_selection import forward_selection, leave_one_out_residuals
 from ..core.network import Network, activations, fit_network
-from ..core.weights import NO_ROWS, Sums, ridge, sums_of
+from ..core.weights import CenteredSVD, Sums, ridge, sums_of, svd_by_sums
 from .layer import Coordinates, Layer, Solution, Trial, center_spacing, data_spread, place_units, ruled_widths
 from .learned import learn_kernels
 from .parameters import Options, is_choice
@@ -42,11 +42,11 @@ def fit_plain(sample: Sample, scaler: Coordinates, options: Options, rng: np.ran
     Z = layer(judged.X)
     others = judged.sum_others(layer, Z.shape[1], options)
     sums = sums_of(Z, judged.T, others)
-    safe = alpha >= sums.safe_alpha
-    weights, bias = ridge(Z, judged.T, alpha, others) if safe else _weak_ridge(layer, sample, alpha, sums)
+    svd = svd_by_sums(Z, judged.T, others) if alpha >= sums.safe_alpha else None
+    weights, bias = ridge(Z, judged.T, alpha, svd) if svd else _weak_ridge(layer, sample, alpha, sums)
     held_out = None
     if sample.classifies:
-        held_out = _held_out_outputs(Z, judged, alpha, others if safe else None), judged
+        held_out = _held_out_outputs(Z, judged, alpha, svd), judged
     return Solution(layer, weights, bias, alpha, trials, held_out)
 
 
@@ -115,22 +115,23 @@ def _trial(layer: Layer, sample: Sample, numbers: Indices, options: Options) -> 
         alphas = safe_alpha * max(len(sample.all_X) / len(Z), 1) * STRENGTHS
     else:
         alphas = np.array([float(options.alpha)])
-    others = NO_ROWS if alphas[0] >= safe_alpha else None
-    errors = np.array([np.mean(e**2) for e in held_out_residuals(Z, T, alphas, others)])
+    svd = svd_by_sums(Z, T) if alphas[0] >= safe_alpha else None
+    errors = np.array([np.mean(e**2) for e in held_out_residuals(Z, T, alphas, svd)])
 
     # A row that is left out is given away by its copies, so we also leave out all of them together.
     # The more copies there are, the likelier it is that a new row is another one.
     copies = len(Z) / (numbers.max() + 1)
     repeats = copies > FEW_COPIES and numbers.any()
     if repeats:
-        together = held_out_residuals(merged(Z, numbers), merged(T, numbers), alphas / copies, others)
+        table = merged(Z, numbers), merged(T, numbers)
+        together = held_out_residuals(*table, alphas / copies, svd_by_sums(*table) if svd else None)
         familiar = copies / (copies + EVEN_ODDS)
         errors = familiar * errors + (1 - familiar) * np.array([np.mean(e**2) for e in together])
 
     alpha = float(alphas[errors.argmin()])
     score = errors.min()
     if sample.classifies and score < np.inf and not repeats:
-        score = calibrate(T + leave_one_out_residuals(Z, T, alpha, others), T, sample.counts).log_loss
+        score = calibrate(T + leave_one_out_residuals(Z, T, alpha, svd), T, sample.counts).log_loss
     width = layer.widths.mean() if np.ptp(layer.widths) else layer.widths[0]
     return Trial(float(width), alphas, errors, alpha, float(score))
 
@@ -171,10 +172,10 @@ def _weak_ridge(layer: Layer, sample: Sample, alpha: float, sums: Sums) -> tuple
     return ridge(short[:, :H], short[:, H:], alpha * len(short) / N)
 
 
-def _held_out_outputs(Z: Array, judged: Sample, alpha: float, others: Sums | None) -> Array:
+def _held_out_outputs(Z: Array, judged: Sample, alpha: float, svd: CenteredSVD | None) -> Array:
     """Return each row's output from the fit to all the other rows, or the mean where that cannot be known."""
     T = judged.T
-    outputs = T + leave_one_out_residuals(Z, T, alpha, others)
+    outputs = T + leave_one_out_residuals(Z, T, alpha, svd)
     if np.isinf(outputs).mean() > 0.5:
         raise ValueError(
             f"alpha={alpha:g} lets {Z.shape[1]} centers fit every row exactly, which leaves"

@@ -11,7 +11,7 @@ from ..core.arguments import Array, Indices
 from ..core.blocks import row_blocks
 from ..core.centers import cluster_means
 from ..core.model_selection import leave_one_out_residuals
-from ..core.weights import NO_ROWS, Sums, sums_of
+from ..core.weights import NO_ROWS, CenteredSVD, Sums, sums_of
 from .parameters import Options
 
 SAMPLE_ROWS = 4000
@@ -68,10 +68,10 @@ class Sample:
         return sums
 
 
-def held_out_residuals(Z: Array, T: Array, alphas: Array, others: Sums | None) -> Iterator[Array]:
+def held_out_residuals(Z: Array, T: Array, alphas: Array, svd: CenteredSVD | None) -> Iterator[Array]:
     """Yield the leave-one-out residuals at each ridge strength."""
     for some in np.array_split(alphas, min(len(alphas), 1 + len(alphas) * T.size // MOST_RESIDUALS)):
-        yield from leave_one_out_residuals(Z, T, some, others)
+        yield from leave_one_out_residuals(Z, T, some, svd)
 
 
 def generator(random_state: Any) -> np.random.Generator:

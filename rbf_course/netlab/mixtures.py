@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.arguments import EPS, Array, Seed, as_numbers, as_positive
-from ..core.blocks import by_blocks
+from ..core.blocks import by_blocks, row_blocks
 from ..core.centers import KMeansStep, kmeans_step
 from ..core.classification import indicators
-from ..core.distances import squared_gaps, squares_between
+from ..core.distances import CANCELLATION, squared_gaps
 from ..core.em import cluster_shapes, collapsed, em_steps
 from ..core.mixture import Mixture
 from .conventions import as_count, as_rows, outputs
@@ -37,17 +37,28 @@ def _checked(mix: GMM, x: ArrayLike) -> tuple[GMM, Array]:
     return mix, as_rows("x", x, mix.nin)
 
 
+def _expanded_squares(x: Array, c: Array) -> Array:
+    """Return ‖x‖² + ‖c‖² − 2 x·c. On evenly spaced data, this formula's rounding decides Netlab's ties."""
+    norms = (x**2).sum(axis=1)[:, None] + (c**2).sum(axis=1)
+    n2 = x @ (-2 * c).T
+    n2 += norms
+    # It cancels for two points that are much nearer to each other than to the origin.
+    ruined = np.flatnonzero(n2 < CANCELLATION * norms)
+    for some in row_blocks(len(ruined), x.shape[1]):
+        n, h = np.divmod(ruined[some], len(c))
+        n2[n, h] = ((x[n] - c[h]) ** 2).sum(axis=1)
+    return n2
+
+
 def dist2(x: ArrayLike, c: ArrayLike, *, nargout: int = 1) -> Any:
     """Return the squared distance from each row of x to each row of c."""
     c = as_rows("c", c)
-    return outputs(nargout, squares_between(as_rows("x", x, c.shape[1]), c, expand=True))
+    return outputs(nargout, _expanded_squares(as_rows("x", x, c.shape[1]), c))
 
 
 def _steps_by_dist2(x: Array, centres: Array) -> Iterator[KMeansStep]:
-    """On evenly spaced data, rounding decides ties. Netlab's results need the rounding of its own formula."""
-
     def nearest(block: Array) -> Array:
-        return squares_between(block, centres, expand=True).argmin(axis=1)
+        return _expanded_squares(block, centres).argmin(axis=1)
 
     while True:
         step = kmeans_step(x, centres, by_blocks(nearest, x, len(centres)))

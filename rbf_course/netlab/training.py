@@ -87,8 +87,8 @@ def _fit_targets(net: RBF, x: Array, t: Array) -> None:
     blocks = (np.hstack([design(net, x[rows]), t[rows]]) for rows in row_blocks(len(x), W, at_least=8 * W))
     R, targets = np.hsplit(triangular_factor(blocks), [W])
     alpha = vars(net).get("alpha")
-    svd = trimmed_svd(R, _pinv_cutoff(R, len(x), alpha))
-    set_output_layer(net, spectral_solve(svd, targets, alpha or 0.0))
+    U, s, V = trimmed_svd(R, _pinv_cutoff(R, len(x), alpha))
+    set_output_layer(net, spectral_solve(s, V, U.T @ targets, alpha or 0.0))
 
 
 def _fit_distances(net: RBF, options: Options, x: Array, t: Array) -> float:
