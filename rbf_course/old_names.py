@@ -1,6 +1,6 @@
-"""What a model that was pickled with an earlier release needs in order to load.
+"""What a pickled model or an answered notebook from an earlier release needs in order to load.
 
-A pickle names the module of each class that it holds. Those that have moved are listed here, and nowhere else.
+Each names the modules that it takes things from. Those that have moved are listed here, and nowhere else.
 """
 
 import sys
@@ -8,17 +8,24 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-MOVED = {  # (the module that a pickle names, the class): the module that holds it now
+MOVED = {  # (the old module, a name in it): the module that holds it now
     ("core.robust_scaling", "RobustScaler"): "core.scaling",
     ("core.tuning", "Trial"): "estimators.layer",
     ("estimators.features", "RBFFeatures"): "estimators.models",
     ("estimators.predictors", "RBFClassifier"): "estimators.models",
     ("estimators.predictors", "RBFRegressor"): "estimators.models",
+    ("figures.homework", "plot_decision_row"): "figures.comparisons",
+    ("figures.homework", "plot_decisions"): "figures.comparisons",
+    ("figures.homework", "plot_differences"): "figures.comparisons",
+    ("figures.netlab_demos", "BASIS_LOOKS"): "figures.comparisons",
+    ("figures.netlab_demos", "legend_above"): "figures.style",
+    ("figures.netlab_demos", "plot_band"): "figures.plots",
+    ("figures.netlab_demos", "plot_rival_fits"): "figures.comparisons",
 }
 
 
 class _OldModule(ModuleType):
-    """Stands in for a module that is gone, and imports nothing until a pickle asks it for a class."""
+    """Stands in for a module that is gone, and imports nothing until it is asked for a name."""
 
     def __getattr__(self, name: str) -> Any:
         home = MOVED.get((self.__name__.removeprefix("rbf_course."), name))
@@ -28,7 +35,7 @@ class _OldModule(ModuleType):
 
 
 def register() -> None:
-    """Let `pickle.load` find the old modules."""
+    """Let `pickle.load` and `import` find the old modules."""
     for module, _ in MOVED:
         sys.modules[f"rbf_course.{module}"] = _OldModule(f"rbf_course.{module}")
 

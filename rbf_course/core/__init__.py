@@ -5,13 +5,12 @@ lesson  file                  holds
         basis.py              the radial functions and their derivatives
 02, 03  network.py            activations, and the network X ⇒ Z ⇒ Y
 04      centers.py            random centers, k-means and merging
-        mixture.py, em.py     a Gaussian mixture, its elliptical units, and fitting it
+        mixture.py            a Gaussian mixture, its elliptical units, and fitting it
 05      weights.py            the pseudoinverse, least squares and ridge
         interpolation.py      a center on every point
 06      model_selection.py    rules for σ, cross-validation and forward selection
 07      scaling.py            standardizing and whitening; for lesson 15, robust scaling
-08      gradients.py          backpropagation
-        descent.py            gradient descent, and training every parameter at once
+08      gradients.py          backpropagation, gradient descent, and training every parameter at once
 09      classification.py     one-hot targets, softmax and calibration
 11      mappings.py           the homework's four mappings
 12      evidence.py           error bars and the evidence procedure
@@ -34,9 +33,7 @@ from .centers import (
     representation_error,
 )
 from .classification import calibrate, one_hot, softmax
-from .descent import descent_steps, refine_network
 from .distances import squared_distances, squared_mahalanobis, whitening_matrix
-from .em import em_steps, fit_mixture, start_mixture
 from .evidence import (
     Fit,
     curvatures,
@@ -47,11 +44,19 @@ from .evidence import (
     predictive_variance,
     update_precisions,
 )
-from .gradients import Gradients, backpropagate, error_gradients, input_jacobian, parameter_jacobian
+from .gradients import (
+    Gradients,
+    backpropagate,
+    descent_steps,
+    error_gradients,
+    input_jacobian,
+    parameter_jacobian,
+    refine_network,
+)
 from .gtm import gtm_steps, latent_grid, magnification, start_gtm
 from .interpolation import interpolate, monomials
 from .learned_distance import gradient_outer_product, kernel_evidence, matrix_power
-from .mixture import Mixture, elliptical_activations
+from .mixture import Mixture, elliptical_activations, em_steps, fit_mixture, start_mixture
 from .model_selection import (
     forward_selection,
     k_fold_error,

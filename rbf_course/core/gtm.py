@@ -13,9 +13,8 @@ from numpy.typing import ArrayLike
 from .arguments import Array, as_matrix, check_count, check_not_negative
 from .blocks import row_blocks
 from .distances import squared_gaps
-from .em import data_variance
 from .gradients import input_jacobian
-from .mixture import Mixture
+from .mixture import Mixture, data_variance
 from .network import Network
 from .neuroscale import principal_axes
 from .weights import pseudoinverse

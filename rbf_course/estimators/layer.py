@@ -13,9 +13,8 @@ from ..core.arguments import Array, as_matrix, check_n_centers
 from ..core.basis import BASES
 from ..core.centers import kmeans, merge_down, representation_error
 from ..core.distances import squared_distances
-from ..core.em import data_variance, fit_mixture, start_mixture
 from ..core.learned_distance import summed_gradients
-from ..core.mixture import Mixture
+from ..core.mixture import Mixture, data_variance, fit_mixture, start_mixture
 from ..core.model_selection import largest_distance_width, mixture_widths, nearest_center_width
 from ..core.network import block_activations
 from ..core.scaling import RobustScaler, Scaler, robust_scaler, standardizer, whitener

@@ -8,8 +8,8 @@ from ..core.arguments import Array, Indices
 from ..core.blocks import row_blocks, triangular_factor
 from ..core.centers import merge_down, nearest_center
 from ..core.classification import calibrate
-from ..core.descent import refine_network
 from ..core.distances import squared_distances
+from ..core.gradients import refine_network
 from ..core.model_selection import forward_selection, leave_one_out_residuals
 from ..core.network import Network, activations, fit_network
 from ..core.weights import CenteredSVD, Sums, ridge, sums_of, svd_by_sums

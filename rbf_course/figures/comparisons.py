@@ -1,6 +1,6 @@
-"""Things set side by side: methods over several runs, and a fitted estimator's trials and columns."""
+"""Things set side by side: methods over several runs, rival fits, and a fitted estimator's trials and columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -10,9 +10,17 @@ from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMe
 from numpy.typing import ArrayLike
 
 from ..core.arguments import Array
-from .style import CENTERS, DATA, FAINT, MODEL, panels
+from ..datasets import sine
+from .plots import plot_fit, plot_regions
+from .style import CENTERS, DATA, FAINT, MODEL, SERIES, legend_above, panels
 
 MOST_BARS = 12
+TWO_CLASS_BOX = (-1.6, 1.6, -1.6, 1.6)
+BASIS_LOOKS: dict[str, dict] = {
+    "gaussian": {"color": SERIES[0], "ls": "-"},
+    "tps": {"color": SERIES[1], "ls": "-."},
+    "r4logr": {"color": SERIES[2], "ls": ":"},
+}
 
 
 def plot_spread(ax: Axes, results: Mapping[str, Sequence[float] | Array], xlabel: str) -> None:
@@ -49,6 +57,49 @@ def plot_ratios(axes: Sequence[Axes], ratios: Mapping[str, ArrayLike]) -> None:
         ax.set(title=title, xscale="log")
         ax.set_xticks([0.5, 1, 2], ["½", "1", "2"])
         ax.set_xticks([], minor=True)
+
+
+def plot_differences(ax: Axes, differences: Mapping[str, tuple[float, float]], xlabel: str) -> None:
+    """Draw a row for each (mean, margin): a dot, and a bar that is gray if it reaches zero."""
+    ax.axvline(0, color=DATA, lw=1)
+    for row, (mean, margin) in enumerate(differences.values()):
+        ax.errorbar(mean, row, xerr=margin, fmt="o", ms=5, color=MODEL if abs(mean) > margin else FAINT)
+    ax.set_yticks(range(len(differences)), list(differences))
+    ax.set(xlabel=xlabel, ylim=(len(differences) - 0.5, -0.5))
+
+
+def plot_decisions(
+    ax: Axes, title: str, classify: Callable[[Array], ArrayLike], X: ArrayLike, labels: ArrayLike
+) -> None:
+    """Draw a classifier's regions in the square that holds the two-class sets, under small data points."""
+    plot_regions(ax, classify, X, labels, TWO_CLASS_BOX, n=110)
+    for points in ax.lines:
+        points.set(markersize=3, markeredgewidth=0.25)
+    ax.set(title=title, aspect="equal", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+
+
+def plot_decision_row(
+    classifiers: Mapping[str, Callable[[Array], ArrayLike]], X: ArrayLike, labels: ArrayLike
+) -> None:
+    """Start a figure with a panel for each classifier, titled by its key."""
+    axes = panels(len(classifiers), figsize=(9.6, 3.2), squeeze=False)[0]
+    for ax, (title, classify) in zip(axes, classifiers.items(), strict=True):
+        plot_decisions(ax, title, classify, X, labels)
+        ax.label_outer()
+
+
+def plot_rival_fits(
+    x: ArrayLike, t: ArrayLike, grid: ArrayLike, curves: Mapping[int, Mapping[str, ArrayLike]]
+) -> None:
+    """Start a figure with a panel for each H. `curves[H][basis]` holds a network's outputs on the grid."""
+    axes = np.atleast_1d(panels(len(curves), sharey=True, figsize=(9.6, 4), layout="constrained"))
+    for ax, (H, by_basis) in zip(axes, curves.items(), strict=True):
+        plot_fit(ax, x, t, truth=sine)
+        for basis, y in by_basis.items():
+            ax.plot(grid, y, label=basis, **BASIS_LOOKS[basis])
+        ax.set(title=f"H = {H}", ylim=(-1.5, 1.5))
+        ax.label_outer()
+    legend_above(axes[0])
 
 
 def plot_tuning(model: Any, ax: Axes | None = None) -> Axes:

@@ -79,6 +79,13 @@ def plot_fit(
     ax.set(xlabel="input $x$", ylabel="target $t$")
 
 
+def plot_band(ax: Axes, grid: ArrayLike, y: ArrayLike, variance: ArrayLike, deviations: float = 2) -> None:
+    """Draw a prediction, and shade that many standard deviations on each side of it."""
+    grid, y, reach = np.ravel(grid), np.ravel(y), deviations * np.sqrt(np.ravel(variance))
+    ax.plot(grid, y, color=MODEL, label="model")
+    ax.fill_between(grid, y - reach, y + reach, color=MODEL, alpha=0.2, lw=0, label=f"± {deviations:g} s.d.")
+
+
 def plot_field(
     ax: Axes, function: Callable[[Array], ArrayLike], box: Box, n: int = 100, **style: Any
 ) -> AxesImage:

@@ -5,6 +5,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 from IPython.display import display
+from matplotlib.axes import Axes
 from PIL import Image, ImageOps
 
 # Okabe and Ito's palette, which readers with color-vision deficiency can tell apart.
@@ -56,6 +57,12 @@ def panels(columns: int = 1, rows: int = 1, **options: Any) -> Any:
     defaults: dict = {"figsize": figure_size(columns, rows), "layout": "compressed"}
     _, axes = plt.subplots(rows, columns, **(defaults | options))
     return axes
+
+
+def legend_above(ax: Axes) -> None:
+    """Put the legend of these axes in one row above the whole figure, where it covers nothing."""
+    handles, labels = ax.get_legend_handles_labels()
+    ax.figure.legend(handles, labels, loc="outside upper center", ncols=len(labels))
 
 
 def picture_bundle(png: bytes, width: float, alt: str) -> tuple[dict, dict]:

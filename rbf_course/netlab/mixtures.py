@@ -11,8 +11,7 @@ from ..core.blocks import by_blocks, row_blocks
 from ..core.centers import KMeansStep, kmeans_step
 from ..core.classification import indicators
 from ..core.distances import CANCELLATION, squared_gaps
-from ..core.em import cluster_shapes, collapsed, em_steps
-from ..core.mixture import Mixture
+from ..core.mixture import Mixture, cluster_shapes, collapsed, em_steps
 from .conventions import as_count, as_rows, outputs
 from .options import Options, as_options, follow, within_tolerances
 from .structures import COVARIANCES, GMM, as_covar_type

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.optimize import OptimizeResult, minimize
 
 from ..core.arguments import EPS, Array
-from ..core.descent import descent_steps
 from ..core.evidence import curvatures
+from ..core.gradients import descent_steps
 from .conventions import as_name, not_ported, outputs
 from .derivatives import checked_problem, error_terms, for_each_output, gradient_terms, is_quadratic
 from .networks import design, free, pack, precisions, unpack

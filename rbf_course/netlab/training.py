@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..core.arguments import EPS, Array, Seed
 from ..core.blocks import row_blocks, triangular_factor
 from ..core.distances import squared_distances, squared_gaps
-from ..core.em import data_variance
+from ..core.mixture import data_variance
 from ..core.neuroscale import neuroscale_steps, pca_projection
 from ..core.weights import pseudoinverse, rank_cutoff, spectral_solve, trimmed_svd
 from .conventions import as_number, as_rows, outputs

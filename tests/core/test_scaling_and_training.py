@@ -10,7 +10,7 @@ from rbf_course.core import (
     squared_mahalanobis,
 )
 from rbf_course.core.classification import calibrate, one_hot, softmax
-from rbf_course.core.descent import refine_network
+from rbf_course.core.gradients import refine_network
 from rbf_course.core.mixture import elliptical_activations
 from rbf_course.core.scaling import standardizer, whitener
 

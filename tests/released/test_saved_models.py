@@ -61,6 +61,14 @@ def test_a_program_that_never_imports_the_course_can_load_them(name, models):
     subprocess.run([sys.executable, "-c", program, RELEASED / name], env=environment, check=True)
 
 
+def test_the_plots_that_earlier_notebooks_import_are_found():
+    program = (
+        "from rbf_course.figures.homework import plot_decision_row, plot_decisions, plot_differences\n"
+        "from rbf_course.figures.netlab_demos import BASIS_LOOKS, legend_above, plot_band, plot_rival_fits\n"
+    )
+    subprocess.run([sys.executable, "-c", program], env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
+
+
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
 def test_a_saved_network_gives_the_same_outputs(release):
     stored = netlab.load(RELEASED / release / "network.mat")
