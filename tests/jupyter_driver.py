@@ -15,6 +15,17 @@ from nbformat.v4 import new_notebook
 from rbf_teach.execution import KERNEL
 
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+VOTE = r"""Which Gaussian is taller?
+
+**A.** The one with $\sigma = 1$
+
+**B.** The one with $\sigma = 2$
+
+<details class="vote"><summary>Answer</summary>
+
+Neither. Only the width depends on $\sigma$.
+
+</details>"""
 
 
 @contextmanager

@@ -48,11 +48,17 @@ def _math(tex: str, options: dict) -> str:
 _markdown = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True, renderer=_math)
 
 
+def _prose(text: str) -> str:
+    return f"<div>{_markdown.render(without_dead_links(text, '', present=()))}</div>"
+
+
 def _output(output: NotebookNode) -> str:
     data = output.get("data", {})
     if "image/png" in data:
         alt = output.metadata.get("image/png", {}).get("alt", "")
         return f'<img src="data:image/png;base64,{data["image/png"].strip()}" alt="{escape(alt)}">'
+    if "text/markdown" in data and "text/html" not in data:
+        return _prose(data["text/markdown"])
     return data.get("text/html") or f"<pre>{escape(output.get('text') or data.get('text/plain', ''))}</pre>"
 
 
@@ -63,7 +69,7 @@ def _is_figure(output: NotebookNode) -> bool:
 def _cell(cell: NotebookNode) -> str:
     """A figure's cell, or a collapsed one, shows its output alone. Any other shows its code too."""
     if cell.cell_type != "code":
-        return f"<div>{_markdown.render(without_dead_links(cell.source, '', present=()))}</div>"
+        return _prose(cell.source)
     outputs = "".join(map(_output, cell.outputs))
     if is_collapsed(cell) or any(map(_is_figure, cell.outputs)):
         return outputs

@@ -36,6 +36,7 @@ CONFIGURATION = {
     # A skipped heading level, code without colors, and a page that only a link leads to harm no reader.
     "suppress_warnings": ["myst.header", "misc.highlighting_failure", "toc.not_included"],
     "nb_execution_mode": "off",
+    "nb_render_markdown_format": "myst",  # a Markdown output may hold mathematics and tables
     "nb_code_prompt_show": "Show the code",
     "nb_code_prompt_hide": "Hide the code",
     "myst_enable_extensions": ["dollarmath"],

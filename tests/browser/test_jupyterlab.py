@@ -6,6 +6,7 @@ import re
 import nbformat
 import pytest
 from jupyter_driver import (
+    VOTE,
     close_notebook,
     command,
     open_notebook,
@@ -40,8 +41,10 @@ SLIDES = [
     ("fragment", new_markdown_cell, "The point."),
     ("skip", new_code_cell, "bookkeeping = 0"),
     ("slide", new_markdown_cell, "## Third"),
+    ("slide", new_code_cell, f"from IPython.display import Markdown\nMarkdown({VOTE!r})"),
+    ("slide", new_markdown_cell, "## Last"),
 ]
-THE_POINT, THIRD = 5, 7
+THE_POINT, THIRD, THE_VOTE = 5, 7, 8
 # How many pixels the slide reaches past each edge of the screen. Code that needs scrolling is too wide.
 OVERFLOW = """() => {
     const cells = [...document.querySelectorAll('.jp-Deck .jp-deck-mod-onscreen')]
@@ -218,6 +221,7 @@ def start_the_show(page, at):
 @pytest.fixture(scope="module")
 def talk(browser, address, folder):
     cells = [new(source, metadata={"slideshow": {"slide_type": kind}}) for kind, new, source in SLIDES]
+    cells[THE_VOTE].metadata.jupyter = {"source_hidden": True}
     write_notebook(folder / "course/talk.ipynb", cells)
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.set_default_timeout(90_000)
@@ -325,6 +329,51 @@ def test_a_slider_reached_with_tab_takes_the_arrows_but_not_page_down(show):
     expect_the_show_at(show, THIRD)
 
 
+def test_the_answer_to_a_vote_is_a_step_of_its_own(show):
+    answer = cell(show, THE_VOTE).get_by_text("Only the width")
+    show.keyboard.press("PageDown")
+    expect_the_show_at(show, THIRD)
+    for key, at, is_shown in [
+        ("PageDown", THE_VOTE, False),
+        ("PageDown", THE_VOTE, True),
+        ("PageDown", THE_VOTE + 1, False),
+        ("PageUp", THE_VOTE, True),
+        ("PageUp", THE_VOTE, False),
+        ("PageUp", THIRD, False),
+        ("ArrowRight", THE_VOTE, False),
+        ("ArrowRight", THE_VOTE, True),
+    ]:
+        show.keyboard.press(key)
+        expect_the_show_at(show, at)
+        expect(answer).to_be_visible(visible=is_shown)
+    expect(cell(show, THE_VOTE).locator("mjx-container:visible")).to_have_count(3)
+    assert "IPython" not in cell(show, THE_VOTE).inner_text()
+
+    show.keyboard.press("Escape")
+    expect(show.locator(".jp-Deck")).to_have_count(0)
+    start_the_show(show, THE_VOTE)
+    expect_the_show_at(show, THE_VOTE)
+    expect(answer).to_be_hidden()
+
+
+def test_leaving_the_slides_keeps_the_place(page, address):
+    lesson = LESSONS[5]
+    kinds = [cell.metadata.slideshow.slide_type for cell in read(lesson).cells]
+    slides = [index for index, kind in enumerate(kinds) if kind == "slide"]
+    open_notebook(page, address, short(lesson))
+    for start in [slides[-3], slides[4]]:
+        start_the_show(page, start)
+        expect_the_show_at(page, start)
+        page.keyboard.press("PageDown")
+        place = page.evaluate(f"{NOTEBOOK}.activeCellIndex")
+        page.keyboard.press("Escape")
+        expect(page.locator(".jp-Deck")).to_have_count(0)
+        page.wait_for_timeout(1500)  # JupyterLab lays the page out more than once
+        expect(page.locator(f".jp-Cell[data-windowed-list-index='{place}']")).to_be_in_viewport(timeout=3000)
+        assert page.evaluate(f"{NOTEBOOK}.activeCellIndex") == place
+    close_notebook(page)
+
+
 def test_a_show_begun_while_editing_the_notes_begins_on_their_slide(talk):
     talk.locator(".jp-RenderedMarkdown", has_text="Only for the speaker.").dblclick()
     start_the_show(talk, at=1)
@@ -349,6 +398,8 @@ def test_every_slide_fits_the_screen_with_its_controls_live(page, address, lesso
         expect_the_show_at(page, step)
         if kinds[step] == "slide":
             name = f"the slide at cell {step}, {cells[step].source[:50]!r},"
+        if cell(page, step).locator("details.vote").count():
+            page.keyboard.press("PageDown")
         if following is None or kinds[following] == "slide":  # this one is complete
             excess = page.evaluate(OVERFLOW)
             faults += [f"{name} is {pixels} px too {way}" for way, pixels in excess.items() if pixels > 2]

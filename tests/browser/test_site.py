@@ -27,7 +27,7 @@ SCROLLS_SIDEWAYS = """all => all
     .filter(part => getComputedStyle(part).overflowX === 'auto' && part.scrollWidth > part.clientWidth)
     .map(part => part.textContent.slice(0, 60))"""
 OVERFLOW = """() => [...document.querySelectorAll('.slides > section')].flatMap((slide, index) => {
-    Reveal.slide(index)
+    Reveal.slide(index, 0, Infinity)  // with any answer shown
     const wide = [slide, ...slide.querySelectorAll(':scope > :not(aside) pre, :scope > pre')]
         .some(part => part.scrollWidth > part.clientWidth + 2)
     const name = `${index + 1}, ${slide.scrollHeight} high: ${slide.innerText.slice(0, 50)}`

@@ -2,12 +2,14 @@
 
 import base64
 import io
+import re
 import zipfile
 from contextlib import chdir
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from jupyter_driver import VOTE
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -24,6 +26,15 @@ def draw(ax, red=1, green="none", blue=False):
 figures.live(draw, red=(0, 3), green=["none", "<full>"], blue=False, alt="A color", figsize=(3, 2))
 """
 SLIDE = {"slideshow": {"slide_type": "slide"}}
+
+
+PROBLEM = "### A problem\n\n| $x$ | $y$ |\n| --- | --- |\n| 1 | 2 |\n\n$$\\sum_i x_i$$"
+
+
+def saying(text):
+    """A collapsed cell that begins a slide, and whose output is Markdown."""
+    output = new_output("display_data", {"text/markdown": text, "text/plain": "<Markdown object>"})
+    return new_code_cell("pass", outputs=[output], metadata=SLIDE | {"jupyter": {"source_hidden": True}})
 
 
 def write(path, *cells):
@@ -46,6 +57,8 @@ def site(tmp_path_factory):
         new_code_cell(LIVE),
         new_code_cell("draw = None"),
         new_markdown_cell(pictures, metadata=SLIDE, attachments=pasted),
+        saying(VOTE),
+        saying(PROBLEM),
     )
     (course / "notebooks/my dot.png").write_bytes(png.getvalue())
     for name in ["11_mapping_homework", "Untitled", "extra"]:
@@ -142,6 +155,60 @@ def test_a_clicker_turns_the_slide_after_a_slider_was_moved(site, offline, by, k
     offline.keyboard.press(key)
     assert offline.evaluate("Reveal.getIndices().h") == 1
     expect(slider).to_have_value("0")
+
+
+@pytest.mark.parametrize("key", ["PageDown", "ArrowRight", "Space"])
+@pytest.mark.parametrize("choice", [None, "none", "<full>"])
+def test_a_clicker_turns_the_slide_after_a_menu_was_opened(site, offline, choice, key):
+    offline.goto((site / "slides/00_start_here.html").as_uri())
+    offline.locator("select").click()
+    if choice:
+        offline.get_by_role("option", name=choice).click()
+    offline.keyboard.press(key)
+    assert offline.evaluate("Reveal.getIndices().h") == 1
+    assert not offline.evaluate("document.querySelector('select:open')")
+    expect(offline.locator("select")).to_have_value("1" if choice == "<full>" else "0")
+
+
+def test_the_speaker_and_the_audience_see_the_same_picture(site, page):
+    page.goto((site / "slides/00_start_here.html").as_uri())
+    page.get_by_role("checkbox").check()
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    speakers = opened.value.frame_locator("#current-slide iframe")
+    expect(speakers.get_by_role("checkbox")).to_be_checked()
+    speakers.get_by_role("slider").click(position={"x": 3, "y": 10})
+    shows(page, "0-0-1")
+    page.get_by_role("combobox").select_option(label="<full>")
+    expect(speakers.locator(".live img")).to_have_attribute("src", re.compile("at-0-1-1"))
+    opened.value.locator(".speaker-controls-time").click()
+    opened.value.keyboard.press("PageDown")
+    page.wait_for_function("Reveal.getIndices().h === 1")
+
+
+def test_in_a_deck_the_answer_to_a_vote_is_a_step_of_its_own(site, offline):
+    offline.goto(f"{(site / 'slides/00_start_here.html').as_uri()}#/1")
+    for key, at, is_shown in [
+        ("PageDown", 2, False),
+        ("PageDown", 2, True),
+        ("PageUp", 2, False),
+        ("ArrowRight", 2, True),
+        ("ArrowRight", 3, False),
+    ]:
+        offline.keyboard.press(key)
+        assert offline.evaluate("Reveal.getIndices().h") == at
+        expect(offline.locator("section.present").get_by_text("Only the width")).to_be_visible(visible=is_shown)
+    expect(offline.locator("section.present th mjx-container")).to_have_count(2)
+
+
+def test_a_page_shows_markdown_outputs_with_the_answer_closed(site, offline):
+    offline.goto((site / "notebooks/00_start_here.html").as_uri())
+    expect(offline.locator(".cell_output mjx-container")).to_have_count(6)
+    expect(offline.locator(".cell_output td")).to_have_text(["1", "2"])
+    expect(offline.locator(".cell_output").get_by_text("A problem")).to_be_visible()
+    expect(offline.get_by_text("Only the width")).to_be_hidden()
+    offline.locator(".vote summary").click()
+    expect(offline.get_by_text("Only the width")).to_be_visible()
 
 
 def test_a_deck_leads_back_to_its_lesson_and_both_show_the_lecturers_pictures(site, offline):

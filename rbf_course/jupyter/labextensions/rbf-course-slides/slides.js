@@ -24,6 +24,18 @@
     menu?.parentNode.insertBefore(menu, menu.nextSibling); // a menu has no close(), but shuts when it is moved
   }
 
+  // The answer to a vote is a step of its own.
+  async function step(app, way) {
+    const answer = () => app.shell.currentWidget.node.querySelector(".jp-Cell.jp-mod-active details.vote");
+    if (answer()?.open === (way === BACK)) {
+      answer().open = way === FORWARD;
+      return;
+    }
+    const before = answer();
+    await app.commands.execute("deck:go", way);
+    if (answer() && answer() !== before) answer().open = way === BACK;
+  }
+
   function takeTheKeys(app) {
     // Some clickers send arrows. So a control gets the arrows only if it was reached with Tab.
     let tabbed = false;
@@ -47,7 +59,7 @@
         event.preventDefault();
         tabbed = false;
         letGoOfTheControl();
-        app.commands.execute("deck:go", event.key === " " && event.shiftKey ? BACK : TURNS[event.key]);
+        step(app, event.key === " " && event.shiftKey ? BACK : TURNS[event.key]);
       }
     });
   }
@@ -69,6 +81,7 @@
     document.activeElement.blur();
     for (const cell of notebook.widgets) {
       if (cell.model.type === "markdown") cell.rendered = true;
+      cell.node.querySelector("details.vote")?.removeAttribute("open");
     }
     const isOnASlide = (cell) => !["notes", "skip"].includes(cell.model.getMetadata("slideshow")?.slide_type);
     const soFar = notebook.widgets.slice(0, notebook.activeCellIndex + 1);
@@ -81,7 +94,9 @@
     keepClicksFromTheNotebook();
     new MutationObserver(() => {
       const content = app.shell.currentWidget?.content;
-      if (presenting() && content?.activeCell) getReady(content);
+      if (!content?.activeCell) return;
+      if (presenting()) getReady(content);
+      else requestAnimationFrame(() => content.scrollToItem(content.activeCellIndex, "center")); // keep the place
     }).observe(document.body, { attributeFilter: ["data-jp-deck-mode"] });
   }
 
