@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
+from .model_answers import without_dead_pointers
 from .notebooks import read_notebook
 
 Page = NotebookNode | str | bytes  # what a file holds: a notebook, Markdown, or anything else
@@ -54,7 +55,7 @@ def with_site_anchors(text: str) -> str:
         path, _, section = (link["address"] or "").strip("<>").partition("#")
         if not section or re.match(r"\w+:", path):
             return link[0]
-        return link[0].replace(f"#{section}", "#" + re.sub(r"[^\w-]", "", unquote(section)).lower())
+        return link[0].replace(f"#{section}", "#" + re.sub(r"[^\w-]", "", unquote(section).lower()))
 
     return LINK_OR_CODE.sub(mended, text)
 
@@ -66,7 +67,7 @@ def outgoing(course: Path, page: str, present: Collection[str]) -> Page:
         return without_dead_links(path.read_text(encoding="utf-8-sig"), page, present)
     if path.suffix != ".ipynb":
         return path.read_bytes()
-    notebook = read_notebook(path)
+    notebook = without_dead_pointers(read_notebook(path), page, present)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = without_dead_links(cell.source, page, present)

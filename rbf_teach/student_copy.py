@@ -13,6 +13,7 @@ from rbf_course.checks.closing import ANSWER_HEADING, ANSWER_PLACEHOLDER
 from rbf_course.files import CourseError
 
 from .given_lines import digests
+from .model_answers import pointer
 from .notebooks import read_notebook
 
 CLOSING_TEXT = "## Before you hand in\n\nThis cell lists what is done and what is left, with the points."
@@ -71,6 +72,8 @@ def student_copy(solution: NotebookNode, name: str) -> NotebookNode:
         if is_code:
             cell.outputs, cell.execution_count = [], None
         notebook.cells.append(cell)
+        if heading:
+            notebook.cells.append(pointer(name, notebook.cells))
     notebook.cells.append(new_markdown_cell(CLOSING_TEXT, id="closing-text"))
     notebook.cells.append(new_code_cell(CLOSING_CODE.format(name=name), id="closing-code"))
     notebook.metadata["rbf_course"] = {"solution": fingerprint(solution)}

@@ -13,9 +13,12 @@ from typing import NamedTuple
 from rbf_course.checks.closing import ANSWER_HEADING, ANSWER_PLACEHOLDER
 
 from ..given_lines import digest, digests
+from ..model_answers import POINTER
 from .notebook import Cell
 
-PLACEHOLDERS = re.compile(rf"\*?{re.escape(ANSWER_PLACEHOLDER.strip('*'))}\*?|# your (?:code|answer) here")
+PLACEHOLDERS = re.compile(
+    rf"\*?{re.escape(ANSWER_PLACEHOLDER.strip('*'))}\*?|# your (?:code|answer) here|{POINTER}"
+)
 
 _one_parser = Lock()  # notebooks are marked in threads, and Python 3.11's ast.parse fails if two overlap
 

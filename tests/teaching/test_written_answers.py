@@ -52,6 +52,12 @@ def test_an_answer_near_its_question_is_the_answer(how, key):
     assert writing_in(notebook, key) == (MINE, "")
 
 
+def test_an_answer_below_the_link_to_the_model_answer_is_the_answer(key):
+    notebook = blank()
+    notebook.cells.insert(notebook.cells.index(cell_with(notebook, "[model answer]")) + 1, new_raw_cell(MINE))
+    assert writing_in(notebook, key) == (MINE, "")
+
+
 @pytest.mark.parametrize("answer_cells", [[UNTOUCHED], []])
 def test_an_answer_typed_under_the_question_is_the_answer(answer_cells, key):
     notebook, place = replacing_the_answer_cell(*answer_cells)
