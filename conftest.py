@@ -19,6 +19,7 @@ SLOW = (
     "tests/teaching/test_every_set.py",
     "tests/teaching/test_grading.py",
     "tests/teaching/test_interrupt.py",
+    "tests/teaching/test_merging.py",
 )
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ENVIRONMENT = HERE / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = {"slides": "[teach]", "grade": "[teach]", "publish": "[teach]", "test": "[test]"}
+EXTRAS = {"build": "[teach]", "slides": "[teach]", "grade": "[teach]", "publish": "[teach]", "test": "[test]"}
 # Where all the tested versions in constraints.txt come ready-built.
 LAST_PYTHON = (3, 14)
 SYSTEMS = [("linux", "x86_64"), ("linux", "aarch64"), ("win32", "AMD64"), ("darwin", "arm64")]

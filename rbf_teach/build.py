@@ -15,7 +15,8 @@ from tqdm import tqdm
 from rbf_course.checks.tasks import read_record
 from rbf_course.files import RECORDS, CourseError, replacing, write_text
 
-from .execution import printed, run_notebook, run_solution, side_by_side, wait_for
+from .execution import keep_pictures, printed, run_notebook, run_solution, side_by_side, wait_for
+from .merging import conflicted_files, merge
 from .notebooks import choose, notebooks_named, read_notebook
 from .problems.bank import build_practice
 from .proofreading import require_stated_points, withheld_text
@@ -34,6 +35,11 @@ class Report:
 def build(course: Path, names: Sequence[str] = (), check_only: bool = False) -> Report:
     """Bring the named notebooks, or all, up to date. With `check_only`, nothing is written."""
     sources = choose([*notebooks_named(course / "notebooks"), *notebooks_named(course / "solutions")], names)
+    for path in conflicted_files(course):
+        if check_only:
+            raise CourseError(f"git could not merge {path}. Run: rbf-course build")
+        merge(path)
+    _require_readable(sources)
     report = Report(orphans=_orphans(course))
     report.stale += build_practice(course, sorted({source.stem for source in sources}), check_only)
     if not check_only:
@@ -55,6 +61,18 @@ def build(course: Path, names: Sequence[str] = (), check_only: bool = False) -> 
     return report
 
 
+def _require_readable(sources: list[Path]) -> None:
+    """Name every notebook that has a conflict at once, and before any is run."""
+    faults = []
+    for source in sources:
+        try:
+            read_notebook(source)
+        except CourseError as fault:
+            faults.append(str(fault))
+    if faults:
+        raise CourseError("\n".join(faults))
+
+
 class _Watched:
     """A notebook's file, which may be replaced only if nobody has saved it since it was first seen."""
 
@@ -67,10 +85,11 @@ class _Watched:
         return self.path.read_bytes() if self.path.exists() else None
 
     def store(self, fresh: NotebookNode, report: Report, check_only: bool) -> None:
-        if printed(fresh) != printed(self.notebook):
+        if printed(fresh) != printed(self.notebook) and self.path not in report.stale:
             report.stale.append(self.path)
         if check_only:
             return
+        keep_pictures(self.notebook, fresh)
         with replacing(self.path) as scratch:
             scratch.write_text(nbformat.writes(fresh) + "\n", encoding="utf-8", newline="\n")
             if self._bytes() != self.first_seen:

@@ -1,7 +1,9 @@
 """Running a notebook, and keeping only the outputs that are worth storing."""
 
 import asyncio
+import base64
 import copy
+import io
 import json
 import os
 import re
@@ -14,6 +16,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell
+from PIL import Image
 
 from rbf_course.files import CourseError
 
@@ -148,3 +151,26 @@ def printed(notebook: NotebookNode) -> list:
         )
         for cell in notebook.cells
     ]
+
+
+def keep_pictures(stored: NotebookNode, fresh: NotebookNode) -> None:
+    """Where a fresh picture has the very pixels of a stored one, keep that. Machines compress them differently.
+
+    No tolerance would be safe: another version of matplotlib changes far more pixels than a moved point does.
+    """
+    known = {_pixels(data["image/png"]): data["image/png"] for data in _pictures(stored)}
+    for data in _pictures(fresh):
+        data["image/png"] = known.get(_pixels(data["image/png"]), data["image/png"])
+
+
+def _pictures(notebook: NotebookNode) -> list[dict]:
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return [output.data for output in outputs if "image/png" in output.get("data", {})]
+
+
+def _pixels(png: str) -> object:
+    try:
+        picture = Image.open(io.BytesIO(base64.b64decode(png)))
+        return picture.size, picture.convert("RGBA").tobytes()
+    except (OSError, ValueError):  # a damaged picture equals only itself
+        return png

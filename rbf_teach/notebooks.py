@@ -1,5 +1,6 @@
 """Reading and writing notebooks, and choosing among them by name."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,13 +9,28 @@ from nbformat import NotebookNode
 
 from rbf_course.files import CourseError, write_text
 
+GIT_MARK = re.compile("^<{7,} ", re.M)
+_NBDIME_MARK = re.compile("<{7} (local|LOCAL|REMOTE)|>{7} remote")
+
 
 def read_notebook(path: Path) -> NotebookNode:
-    """Read a notebook, or say that it is not one."""
+    """Read a notebook, or say that it is not one, or that it is only half merged."""
     try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        text = path.read_text(encoding="utf-8-sig")
+        if GIT_MARK.search(text):
+            raise CourseError(f"git could not merge {path}. Run: rbf-course build")
+        notebook = nbformat.reads(text, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error}") from None
+    marked = [
+        str(number) for number, cell in enumerate(notebook.cells, 1) if _NBDIME_MARK.search(cell.source)
+    ]
+    if marked:
+        raise CourseError(
+            f"{path} has a conflict in cell {', '.join(marked)}. Open it, search for <<<<<<<, keep the text "
+            "that you want, and delete the marks. Then build again"
+        )
+    return notebook
 
 
 def write_notebook(path: Path, notebook: NotebookNode) -> None:

@@ -37,6 +37,28 @@ def test_check_finds_stale_files_and_changes_nothing_then_build_mends_them(small
     )
 
 
+def test_a_picture_is_replaced_only_when_a_pixel_changes(small_course):
+    path = small_course / "notebooks/00_start_here.ipynb"
+    draw = """\
+import io, IPython.display, PIL.Image
+picture, png = PIL.Image.new("L", (40, 40)), io.BytesIO()
+picture.putpixel((5, 5), shade)
+picture.save(png, "png", compress_level=level)
+IPython.display.Image(png.getvalue())"""
+    with editing(path) as lesson:
+        lesson.cells.append(new_code_cell(draw))
+
+    def picture_after(earlier_cell):
+        with editing(path) as lesson:
+            lesson.cells[1].source = earlier_cell
+        main(["build", "00"])
+        return read(path).cells[2].outputs[0].data["image/png"]
+
+    first = picture_after("shade, level = 100, 9")
+    assert picture_after("shade, level = 100, 0") == first
+    assert picture_after("shade, level = 101, 9") != first
+
+
 def test_build_stops_at_an_answered_copy(small_course):
     with editing(small_course / f"exercises/{FIRST_SET}.ipynb") as copy:
         cell_with(copy, "gaussian_by_hand = ...").source = "gaussian_by_hand = 0.135"
