@@ -2,6 +2,7 @@
 
 python3 start.py            open the course in JupyterLab
 python3 start.py slides     the same, with the slide show extension
+python3 start.py add ZIP    add a later hand-out to this folder, and keep your edits
 python3 start.py test       run the tests; further arguments go to pytest
 python3 start.py COMMAND    run rbf-course's build, handout, grade or publish
 """
@@ -86,7 +87,7 @@ def main(arguments: list) -> int:
     if not arguments or arguments[0].startswith("-"):
         arguments = ["lab", *arguments]
     command, *rest = arguments
-    install(EXTRAS.get(command, ""))
+    install(EXTRAS.get(command, "[lab]"))
     if command == "test":
         return run_step([PYTHON, "-m", "pytest", "--nbval", "-n", "auto", "--dist", "loadfile", *rest])
     return run_command("lab" if command == "slides" else command, rest)

@@ -1,4 +1,4 @@
-"""The `rbf-course` command: `lab` opens the course, and the lecturer's commands are passed on to `rbf_teach`."""
+"""The `rbf-course` command: `lab` and `add` are for students, and the lecturer's are in `rbf_teach`."""
 
 import argparse
 import io
@@ -9,21 +9,35 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from .files import FIRST_LESSON, PACKAGE, CourseError, working_course
-from .own_copy import copy_course
+from .own_copy import Changes, add_handout, copy_course
 
+OWN_COPY = Path("rbf-course")
 INTERRUPTED = 130  # the exit status by which shells know Ctrl+C
 
 
 def _lab(arguments: argparse.Namespace) -> None:
-    course = (arguments.dir or working_course() or Path("rbf-course")).expanduser().resolve()
+    course = (arguments.dir or working_course() or OWN_COPY).expanduser().resolve()
     if arguments.dir or not working_course():
-        changes = copy_course(course)
-        if changes.added or changes.refreshed:
-            print(f"Copied {len(changes.added)} files to {course}, and refreshed {len(changes.refreshed)}")
-        if changes.kept:
-            heading = "Kept your edits. For the newer version of a file, move yours away and start again:"
-            print(heading, *changes.kept, sep="\n  ", flush=True)
+        _report(copy_course(course), course)
+    if not find_spec("jupyterlab"):
+        raise CourseError(f"the course is in {course}. To open it, first run: pip install jupyterlab")
     _open_jupyterlab(course, arguments.jupyter)
+
+
+def _add(arguments: argparse.Namespace) -> None:
+    course = (working_course() or OWN_COPY).resolve()
+    _report(add_handout(course, arguments.handout) if arguments.handout else copy_course(course), course)
+    print(f"The course is in {course}")
+
+
+def _report(changes: Changes, course: Path) -> None:
+    if changes.added or changes.refreshed:
+        print(f"Copied {len(changes.added)} files to {course}, and refreshed {len(changes.refreshed)}")
+    if changes.kept:
+        heading = (
+            "Kept as you edited them. If you also want the course's version, rename yours and repeat this:"
+        )
+        print(heading, *changes.kept, sep="\n  ", flush=True)
 
 
 def _open_jupyterlab(course: Path, jupyter_arguments: Sequence[str]) -> None:
@@ -46,6 +60,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
     lab.add_argument("dir", nargs="?", type=Path, metavar="DIR", help="where to keep your copy of the course")
     lab.epilog = "Further options go to JupyterLab."
     lab.set_defaults(run=_lab)
+    add = commands.add_parser("add", help="add a later hand-out to your course, and keep your edits")
+    add.add_argument("handout", nargs="?", type=Path, metavar="ZIP", help="default: the installed one")
+    add.set_defaults(run=_add)
 
     if words[:1] == ["lab"]:
         # Split by hand, or the 8888 of "--port 8888" would be taken for DIR.
@@ -57,9 +74,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
         add_commands(commands.add_parser)
     else:
-        parser.usage = (
-            "rbf-course lab [DIR]\nThe lecturer's commands come with the whole course, not a hand-out."
-        )
+        parser.usage = "rbf-course lab [DIR], or rbf-course add [ZIP]\n"
+        parser.usage += "The lecturer's commands come with the whole course, not a hand-out."
     return parser.parse_args(words)
 
 

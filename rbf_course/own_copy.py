@@ -3,14 +3,31 @@
 import hashlib
 import json
 import shutil
+import tempfile
+import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .files import CourseError, course_files, installed_course, replacing, write_text
+from .files import (
+    PRACTICE,
+    RECORDS,
+    CourseError,
+    course_files,
+    installed_course,
+    is_course,
+    replacing,
+    working_course,
+    write_text,
+)
 
 FOLDERS = ["notebooks", "exercises", "solutions", "docs"]
 RECORD = ".rbf-course-copy.json"  # each file's digest, as it was copied
 FIRST_RELEASE = Path(__file__).with_name("copied_by_0.1.0.json")  # that version kept no record
+LATER_HANDOUT = """\
+The installed course has no {name}. That is in {handout}, which came with this notebook.
+Put the zip beside this notebook, run this in a new cell, and restart the kernel:
+    %pip install "{handout}"
+Or, if you start the course with start.py, run this in its folder: python3 start.py add "path/to/{handout}\""""
 
 
 @dataclass
@@ -22,9 +39,9 @@ class Changes:
     kept: list[str] = field(default_factory=list)  # edited, though the course has a newer version
 
 
-def digest(path: Path) -> str:
+def digest(path: Path, content: bytes | None = None) -> str:
     """Return a digest of what a person can edit. Running a notebook changes nothing, and nor do line ends."""
-    content = path.read_bytes().replace(b"\r\n", b"\n")
+    content = (path.read_bytes() if content is None else content).replace(b"\r\n", b"\n")
     if path.suffix == ".ipynb":
         try:
             edits = [_edits_in(cell) for cell in json.loads(content)["cells"] if any(cell["source"])]
@@ -45,13 +62,51 @@ def _edits_in(cell: dict) -> list:
 
 
 def copy_course(destination: Path) -> Changes:
-    """Copy the installed course. A file that is there is replaced only if the reader has not edited it."""
+    """Copy the installed course."""
     source = installed_course()
+    paths = [source / "README.md", source / "course.toml"]
+    paths += [path for folder in FOLDERS for path in course_files(source / folder)]
+    names = [path.relative_to(source).as_posix() for path in paths if path.exists()]
+    return _update(destination, source, names)
+
+
+def add_handout(destination: Path, handout: Path) -> Changes:
+    """Copy all that a hand-out holds. It may be a zip or, since some browsers unpack one, a folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if zipfile.is_zipfile(handout):
+            shutil.unpack_archive(handout, scratch, "zip")
+        top = handout if handout.is_dir() else Path(scratch)
+        source = next(filter(is_course, [top, *top.iterdir()]), None)
+        if source is None:
+            raise CourseError(
+                f"there is no hand-out at {handout}. Give the path of the zip that you downloaded"
+            )
+        return _update(
+            destination, source, [path.relative_to(source).as_posix() for path in course_files(source)]
+        )
+
+
+def require(handout: str, *names: str) -> None:
+    """Make sure that the course has a notebook's records, and that its data lie beside it."""
+    for name in names:
+        beside = Path(name.partition("/")[2])
+        is_record = name.startswith((RECORDS, PRACTICE))
+        if beside.exists() and not is_record:
+            continue
+        places = [(working_course() or Path.cwd()) / name, installed_course() / name]
+        if not (source := next(filter(Path.exists, places), None)):
+            raise CourseError(LATER_HANDOUT.format(name=name, handout=handout))
+        if not is_record:
+            _copy(source, beside)
+
+
+def _update(destination: Path, source: Path, names: list[str]) -> Changes:
+    """A file that is there is replaced only if the reader has not edited it."""
     changes = Changes()
-    if destination.resolve() == source:
+    if destination.resolve() == source.resolve():
         return changes
     record = _read_record(destination)
-    for name in _everything(source):
+    for name in names:
         target = destination / name
         newest = digest(source / name)
         if not target.exists():
@@ -75,11 +130,6 @@ def _read_record(copy: Path) -> dict[str, str]:
         return json.loads(path.read_bytes())
     except ValueError:
         raise CourseError(f"{path} is damaged. Delete it: none of your edits will be lost") from None
-
-
-def _everything(course: Path) -> list[str]:
-    paths = [course / "README.md", *(path for folder in FOLDERS for path in course_files(course / folder))]
-    return [path.relative_to(course).as_posix() for path in paths if path.exists()]
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -31,6 +31,16 @@ def _secrets(arguments: argparse.Namespace) -> "Secrets":
     return Secrets(arguments.with_worked_homework, arguments.with_exam)
 
 
+def _address(arguments: argparse.Namespace, contents: "Contents") -> str:
+    from .identity import read_identity
+    from .standalone import site_address
+
+    typed = read_identity(contents.course).address if arguments.address is None else arguments.address
+    if not (address := site_address(typed)):
+        print("The site has no address in course.toml, so on Colab a notebook will ask for the zip.")
+    return address
+
+
 def _list(heading: str, lines: Sequence[str]) -> None:
     if lines:
         print(heading, *lines, sep="\n  ", flush=True)
@@ -61,22 +71,27 @@ def _handout(arguments: argparse.Namespace) -> None:
 
     if arguments.out.suffix.lower() != ".zip":
         sys.exit(f"rbf-course: the first argument is the zip to write, so {arguments.out} must end in .zip")
-    sets = write_handout(_contents(), arguments.out, arguments.sets, _secrets(arguments))
-    print(f"Wrote {arguments.out} with the lessons and these exercise sets: {', '.join(sets)}")
+    contents = _contents()
+    address = _address(arguments, contents)
+    notebooks = write_handout(contents, arguments.out, arguments.names, _secrets(arguments), address)
+    print(f"Wrote {arguments.out}, with", ", ".join(name.removesuffix(".ipynb") for name in notebooks))
 
 
 def _publish(arguments: argparse.Namespace) -> None:
     from .publishing.site import Options, publish
 
+    contents = _contents()
+    address = _address(arguments, contents)
     options = Options(
-        _secrets(arguments), arguments.without, arguments.with_solutions, not arguments.no_frames
+        _secrets(arguments), arguments.without, arguments.with_solutions, not arguments.no_frames, address
     )
-    publish(_contents(), arguments.out, options)
+    publish(contents, arguments.out, options)
     print(f"Open {arguments.out / 'index.html'}")
 
 
-def _add_secrets(parser: argparse.ArgumentParser) -> None:
+def _add_outgoing_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add("--address", metavar="URL", help="the site's address, if not the one in course.toml")
     add("--with-worked-homework", action="store_true", help="include lesson 11, which answers set 11")
     add("--with-exam", action="store_true", help="include the sample exam, without its answers")
 
@@ -141,8 +156,8 @@ def add_commands(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
 
     handout = add_parser("handout", help="make the zip that students get, without solutions")
     handout.add_argument("out", type=Path, metavar="OUT.zip")
-    handout.add_argument("sets", nargs="*", metavar="SET", help="the exercise sets to include (default: all)")
-    _add_secrets(handout)
+    handout.add_argument("names", nargs="*", metavar="NAME", help="lessons, with their sets (default: all)")
+    _add_outgoing_arguments(handout)
     handout.set_defaults(run=_handout)
 
     _add_grade_arguments(add_parser("grade", help="mark a class's notebooks"))
@@ -154,5 +169,5 @@ def add_commands(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
     )
     publish.add_argument("--with-solutions", action="store_true", help="include the exercises' solutions")
     publish.add_argument("--no-frames", action="store_true", help="run no lesson; live figures stay still")
-    _add_secrets(publish)
+    _add_outgoing_arguments(publish)
     publish.set_defaults(run=_publish)

@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from rbf_course.checks.tasks import read_record
@@ -43,6 +44,7 @@ class Contents:
         paths = [path for folder in FOLDERS for path in course_files(course / folder)]
         self._found = {path.relative_to(course).as_posix() for path in paths}
         self._needs: dict[str, set[str]] = {}
+        self._cells_of = cache(lambda page: read_notebook(course / page).cells)
         sets_with_tasks = [
             f"exercises/{record.stem}.ipynb"
             for record in course.glob(f"{RECORDS}/*.json")
@@ -63,6 +65,14 @@ class Contents:
         """Return the wanted pages, less any file that only an unwanted page needs."""
         notebooks = [*self.notebooks("notebooks"), *self.notebooks("exercises")]
         return self._reach([self.name_of(path) for path in notebooks], wanted)
+
+    def read_by(self, notebook: str) -> list[str]:
+        """Return the files that a notebook needs in order to run: its records, data and modules."""
+        folder, name = posixpath.split(notebook)
+        kinds = [RECORDS, PRACTICE] if folder == "exercises" else [PRACTICE]
+        records = {f"{kind}/{Path(name).stem}.json" for kind in kinds}
+        code = "\n".join(cell.source for cell in self._cells_of(notebook) if cell.cell_type == "code")
+        return sorted(records & self._found | self._data_named(code))
 
     def name_of(self, path: Path) -> str:
         """Return the name by which a file is listed."""
@@ -93,13 +103,8 @@ class Contents:
             return targets_in(text, page) | (self._data_named(text) if describes_data else set())
         if path.suffix != ".ipynb":
             return {posixpath.join(posixpath.dirname(page), "README.md")}  # it credits the data
-        needs = {f"{RECORDS}/{path.stem}.json"} if page == f"exercises/{path.name}" else set()
-        needs.add(f"{PRACTICE}/{path.stem}.json")
-        for cell in read_notebook(path).cells:
-            needs |= (
-                self._data_named(cell.source) if cell.cell_type == "code" else targets_in(cell.source, page)
-            )
-        return needs
+        texts = [cell.source for cell in self._cells_of(page) if cell.cell_type != "code"]
+        return set(self.read_by(page)).union(*(targets_in(text, page) for text in texts))
 
     def _data_named(self, text: str) -> set[str]:
         """Return the files, other than pages, whose name is in the text, and the modules that it imports."""

@@ -1,6 +1,7 @@
 """`rbf-course handout`: the course as students get it."""
 
 import hashlib
+import json
 import re
 import zipfile
 from collections.abc import Sequence
@@ -8,18 +9,19 @@ from pathlib import Path
 from urllib.parse import quote
 
 import nbformat
-from nbformat import NotebookNode
 
-from rbf_course.files import PACKAGE, CourseError, course_files, installed_course, replacing
+from rbf_course.files import FIRST_LESSON, CourseError, replacing
+from rbf_course.own_copy import RECORD, digest
 
 from .contents import EXAMS, Contents, Secrets
+from .identity import read_identity
 from .links import outgoing
 from .notebooks import choose
-from .student_copy import require_untouched, seal
+from .standalone import Edition, standalone
+from .student_copy import require_untouched
+from .student_package import student_package
 
 README = """\
-# Radial basis function networks
-
 With Python 3.11 or later, run this in the folder that holds this file:
 
     python3 start.py
@@ -27,23 +29,31 @@ With Python 3.11 or later, run this in the folder that holds this file:
 On Windows, type `py` for `python3`. It installs the course into `.venv` and opens the first lesson. The
 lessons are in `notebooks/`. Answer the exercises in `exercises/`, save, and hand in the `.ipynb` file.
 
+**When you get another zip,** do not unpack it over a folder in which you have worked. Give its path to this
+command in that folder, which adds what is new and keeps every file that you have edited:
+
+    python3 start.py add path/to/the.zip
+
+**With only a browser,** upload one notebook to Colab or your university's JupyterHub, and run all its cells.
+Its first code cell installs the course, or says which file to upload.
+
 """
 
 
-def write_handout(contents: Contents, out: Path, names: Sequence[str], secrets: Secrets) -> list[str]:
-    """Write a zip with the lessons, the named exercise sets or all, and the package. Return the sets' names."""
+def write_handout(
+    contents: Contents, out: Path, names: Sequence[str], secrets: Secrets, address: str = ""
+) -> list[str]:
+    """Write a zip with the named lessons and sets or all, and the package. Return the notebooks in it."""
     _refuse_to_replace_anothers(out)
-    every_set = contents.notebooks("exercises")
-    sets = choose(every_set, names)
-    for path in sets:
+    notebooks = [*contents.notebooks("notebooks"), *contents.notebooks("exercises")]
+    chosen = choose(notebooks, names)
+    for path in set(chosen).intersection(contents.notebooks("exercises")):
         require_untouched(path)
-    later_sets = {contents.name_of(path) for path in every_set if path not in sets}
-
-    def wanted(page: str) -> bool:
-        return secrets.allow(page) and is_for_students(page) and page not in later_sets
-
-    write_zip(contents.course, contents.select(wanted), out)
-    return [path.stem for path in sets]
+    later = {contents.name_of(path) for path in notebooks if path not in chosen} - {FIRST_LESSON}
+    pages = contents.select(lambda page: secrets.allow(page) and is_for_students(page) and page not in later)
+    online = contents.select(Secrets().allow) if address else []
+    write_zip(contents, Edition(pages, out.name, address, online), out)
+    return [name for name in map(contents.name_of, notebooks) if name in pages]
 
 
 def is_for_students(page: str) -> bool:
@@ -51,33 +61,41 @@ def is_for_students(page: str) -> bool:
     return not page.startswith("docs/lecturers/") or bool(EXAMS.fullmatch(page))
 
 
-def write_zip(course: Path, pages: list[str], out: Path) -> None:
-    """Write the pages, and all that is needed to run them."""
-    files = _installable_package()
-    listed = [
-        f"- [{page}]({quote(page)})\n"
-        for page in pages
-        if page.startswith("docs/") or page.endswith(".ipynb")
-    ]
-    files["README.md"] = README + "".join(listed)
-    for page in pages:
-        content = outgoing(course, page, pages)
-        files[page] = _as_handed_out(content) if isinstance(content, NotebookNode) else content
+def write_zip(contents: Contents, edition: Edition, out: Path) -> None:
+    """Write the pages, and all that is needed to run them.
+
+    They unpack into a folder named after the zip, so that one week's files never land on another's.
+    """
+    files = student_package(edition.pages)
+    files["README.md"] = _readme(contents.course, edition).encode()
+    for page in edition.pages:
+        if page.endswith(".ipynb"):
+            files[page] = nbformat.writes(standalone(contents, page, edition)).encode()
+        else:
+            content = outgoing(contents.course, page, edition.pages)
+            files[page] = content if isinstance(content, bytes) else str(content).encode()
+    digests = {name: digest(Path(name), content) for name, content in sorted(files.items())}
+    files[RECORD] = json.dumps(digests, indent=0).encode()  # by which `add` knows what has been edited
     with replacing(out) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(
-                f"rbf-course/{name}"
-            )  # undated, so that the same course gives the same zip
+            entry = zipfile.ZipInfo(f"{out.stem}/{name}")  # undated: the same course gives the same zip
             entry.external_attr = 0o100644 << 16  # a plain file that all may read
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
         archive.comment = _signature(archive)
 
 
-def _as_handed_out(notebook: NotebookNode) -> str:
-    if "rbf_course" in notebook.metadata:
-        notebook.metadata["rbf_course"].pop("solution", None)  # or `build` would take it for a deleted one
-        seal(notebook)
-    return nbformat.writes(notebook)
+def _readme(course: Path, edition: Edition) -> str:
+    identity = read_identity(course)
+    heading = [f"# {_as_text(identity.title)}", _as_text(identity.byline)]
+    heading += [f"The course's website: <{edition.address}>"] if edition.address else []
+    listed = [page for page in edition.pages if page.startswith("docs/") or page.endswith(".ipynb")]
+    links = "".join(f"- [{page}]({quote(page)})\n" for page in listed)
+    return "".join(f"{line}\n\n" for line in heading if line) + README + links
+
+
+def _as_text(typed: str) -> str:
+    """Escape what Markdown would take for emphasis, a link, HTML, a formula or the start of a list."""
+    return re.sub(r"[\\`*_\[\]<>#&$~|]|^[-+]|(?<=\d)[.)]", r"\\\g<0>", typed)
 
 
 def _signature(archive: zipfile.ZipFile) -> bytes:
@@ -93,18 +111,3 @@ def _refuse_to_replace_anothers(out: Path) -> None:
                 return
     if out.exists():
         raise CourseError(f"{out} exists, and is not as handout wrote it. Choose another name, or delete it")
-
-
-def _installable_package() -> dict[str, str | bytes]:
-    """The package's source, less the copy of the course that a wheel carries, and the files that install it."""
-    files: dict[str, str | bytes] = {}
-    for path in course_files(PACKAGE):
-        is_a_page = path.suffix in (".ipynb", ".md") and path.name != "README.md"  # someone's stray notes
-        if not is_a_page and not path.is_relative_to(PACKAGE / "course"):
-            files[path.relative_to(PACKAGE.parent).as_posix()] = path.read_bytes()
-    source = installed_course()
-    for name in ["start.py", "constraints.txt", "environment.yml", "LICENSE"]:
-        files[name] = (source / name).read_bytes()
-    project = (source / "pyproject.toml").read_text(encoding="utf-8")
-    files["pyproject.toml"] = re.sub(r'^"solutions" = .*\n', "", project, flags=re.M)
-    return files

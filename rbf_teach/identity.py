@@ -16,6 +16,7 @@ class Identity:
     title: str = "Radial basis function networks"
     lecturer: str = ""
     university: str = ""
+    address: str = ""  # of the website
 
     @property
     def byline(self) -> str:

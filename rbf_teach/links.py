@@ -48,14 +48,19 @@ def without_dead_links(text: str, page: str, present: Collection[str]) -> str:
     return LINK_OR_CODE.sub(mended, text)
 
 
-def with_site_anchors(text: str) -> str:
+def site_anchor(section: str) -> str:
     """A link names a section as JupyterLab does, #Ward's-rule. On the site, that section is #wards-rule."""
+    return re.sub(r"[^\w-]", "", unquote(section).lower())
+
+
+def with_site_anchors(text: str) -> str:
+    """Return the text with its links to sections as the site needs them."""
 
     def mended(link: re.Match) -> str:
         path, _, section = (link["address"] or "").strip("<>").partition("#")
         if not section or re.match(r"\w+:", path):
             return link[0]
-        return link[0].replace(f"#{section}", "#" + re.sub(r"[^\w-]", "", unquote(section).lower()))
+        return link[0].replace(f"#{section}", f"#{site_anchor(section)}")
 
     return LINK_OR_CODE.sub(mended, text)
 

@@ -44,6 +44,7 @@ def test_lab_copies_the_course_from_a_wheel_and_keeps_edits(from_wheel, tmp_path
     from_wheel("-m", "rbf_course", "lab", "mine", "--version", cwd=tmp_path)
     copied = sorted(tmp_path.glob("mine/notebooks/*.ipynb"))
     assert [path.name for path in copied] == [path.name for path in LESSONS]
+    assert (tmp_path / "mine/course.toml").read_bytes() == (ROOT / "course.toml").read_bytes()
     copied[0].write_text("my edits")
     copied[1].unlink()
     from_wheel("-m", "rbf_course", "lab", "mine", "--version", cwd=tmp_path)

@@ -24,7 +24,11 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
-      - run: python start.py publish site ${{ inputs.worked-homework && '--with-worked-homework' || '' }}
+      - id: pages
+        uses: actions/configure-pages@v5
+      - run: python start.py publish site --address "$ADDRESS" ${{ inputs.worked-homework && '--with-worked-homework' || '' }}
+        env:
+          ADDRESS: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

@@ -69,7 +69,7 @@ def progress(set_name: str, variables: Mapping[str, Any]) -> None:
     """List what is done in an exercise set and what is left, with the points. Pass `globals()` as `variables`."""
     tasks = recorded_sets().get(set_name)
     if tasks is None:
-        print(f"The course has no record of a set called {set_name!r}.")
+        print(f"The course has no record of a set called {set_name!r}. Install the hand-out that holds it.")
         return
     file = _own_file(set_name, variables)
     saved = _saved_cells(file)

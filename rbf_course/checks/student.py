@@ -43,7 +43,10 @@ def _find(name: str) -> Task:
                 f'practice("{name}") shows this problem, with its worked solution. Run that first.'
             )
         close = get_close_matches(name, tasks, n=1)
-        raise LookupError("No task has this name." + (f" Did you mean {close[0]!r}?" if close else ""))
+        advice = (
+            f"Did you mean {close[0]!r}?" if close else "If it is new, install the hand-out that holds it."
+        )
+        raise LookupError(f"No task has this name. {advice}")
     return tasks[name]
 
 

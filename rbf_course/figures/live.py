@@ -21,6 +21,7 @@ from PIL import Image
 
 from .style import figure_size, picture_bundle
 
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 SECONDS_TO_SEND = 0.01  # work that starts sooner holds up a picture on its way to the browser
 USUAL_TICKS = 10
 SLACK = 4  # pixels by which labels may grow: the layout leaves a little more than that around them
@@ -204,13 +205,15 @@ class LiveFigure(widgets.VBox):
         self.picture.value = b""
         del self.canvas
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
+    def _repr_mimebundle_(self, **_options: Any) -> tuple[dict, dict]:
+        # Written out, because ipywidgets 7, which Colab has, lacks this method.
+        view = {WIDGET_VIEW: {"model_id": self.model_id, "version_major": 2, "version_minor": 0}}
         if self._has_failed:
-            return super()._repr_mimebundle_(**options), {}
+            return view | {"text/plain": f"<Figure: {self.alt}>"}, {}
         data, metadata = picture_bundle(
             bytes(self.picture.value), self.canvas.agg.figure.bbox.width, self.alt
         )
-        return super()._repr_mimebundle_(**options) | data, metadata
+        return view | data, metadata
 
     def _ipython_display_(self) -> None:
         if self._has_failed or not _has_a_reader():

@@ -7,6 +7,7 @@ from rbf_course.checks.tasks import Task
 from rbf_course.checks.verdicts import Verdict, judge
 
 from ..given_lines import digests, digests_of_format_1
+from ..standalone import is_set_up
 from .answers import student_writing
 from .key import AnswerKey
 from .notebook import Notebook
@@ -59,7 +60,9 @@ def mark(file: str, notebook: Notebook, key: AnswerKey, runner: Runner) -> Attem
 
     given = {*key.given_lines, *notebook.given_lines, *digests_of_format_1()}
     questions = {name: key.questions[name] for name in key.points("written")}
-    writing = student_writing(notebook.cells, given, questions)
+    writing = student_writing(
+        [cell for cell in notebook.cells if not is_set_up(cell.source)], given, questions
+    )
 
     run = runner.run(notebook, key)
     verdicts = {

@@ -99,7 +99,7 @@ def _list_of_decks(pages: Mapping[str, Page]) -> str:
 
 def _say_how_to_run(notebook: NotebookNode, name: str) -> None:
     texts = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
-    if not texts or name.startswith("solutions/"):  # the download has no solutions
+    if not texts:
         return
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     has_sliders = any(MAKES_LIVE_FIGURE.search(cell.source) for cell in code)

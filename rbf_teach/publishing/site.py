@@ -14,17 +14,17 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from rbf_course.files import CourseError, write_text
+from rbf_course.files import CourseError, write_bytes, write_text
 
 from ..contents import FOLDERS, Contents, Secrets
 from ..handout import is_for_students, write_zip
 from ..links import outgoing
-from ..notebooks import choose
+from ..notebooks import choose, write_notebook
+from ..standalone import DOWNLOAD, Edition, standalone
 from ..student_copy import require_untouched
 from .decks import deck
 from .frames import bring_to_life
 from .pages import embed_pictures, title_of, write_project
-from .running import DOWNLOAD
 from .search import write_index
 
 MANIFEST = ".rbf-course-site.json"  # the files that an earlier run wrote
@@ -38,6 +38,7 @@ class Options:
     without: Sequence[str] = ()  # names of lessons, whose sets go with them
     solutions: bool = False
     frames: bool = True
+    address: str = ""  # where the site will be, from which its notebooks install the package
 
 
 def publish(contents: Contents, out: Path, options: Options) -> None:
@@ -45,7 +46,7 @@ def publish(contents: Contents, out: Path, options: Options) -> None:
     course = contents.course
     if any(out.resolve().is_relative_to(course.resolve() / name) for name in FOLDERS):
         raise CourseError(f"{out} lies among the site's own sources. Choose another folder")
-    shown, downloaded = _select(contents, options)
+    shown, _ = _select(contents, options)
     pages = {name: outgoing(course, name, shown) for name in shown}
     notebooks = {name: page for name, page in pages.items() if isinstance(page, NotebookNode)}
     for name, notebook in notebooks.items():
@@ -62,8 +63,20 @@ def publish(contents: Contents, out: Path, options: Options) -> None:
         documents = write_project(course, pages, project)
         _run_sphinx(project, site)
         write_index(site, [posixpath.splitext(name)[0] + ".html" for name in documents])
-        write_zip(course, downloaded, site / DOWNLOAD)
+        write_downloads(contents, options, site)
         replace_site(site, out)
+
+
+def write_downloads(contents: Contents, options: Options, site: Path) -> None:
+    """Write the hand-out and, beside each page, its notebook and the files that it may link to."""
+    shown, handed_out = _select(contents, options)
+    write_zip(contents, Edition(handed_out, address=options.address), site / DOWNLOAD)
+    edition = Edition(shown, address=options.address, online=shown, alone=True)
+    for name in shown:
+        if name.endswith(".ipynb"):
+            write_notebook(site / name, standalone(contents, name, edition))
+        elif not name.endswith(".md"):
+            write_bytes(site / name, (contents.course / name).read_bytes())
 
 
 def _select(contents: Contents, options: Options) -> tuple[list[str], list[str]]:

@@ -113,11 +113,11 @@ def test_a_student_who_builds_a_handout_keeps_the_sets(small_course, tmp_path, m
     main(["handout", "out.zip"])
     with zipfile.ZipFile("out.zip") as archive:
         archive.extractall(tmp_path)
-    monkeypatch.chdir(tmp_path / "rbf-course")
-    (tmp_path / "rbf-course/solutions").mkdir()
-    before = contents(tmp_path / "rbf-course/exercises")
+    monkeypatch.chdir(tmp_path / "out")
+    (tmp_path / "out/solutions").mkdir()
+    before = contents(tmp_path / "out/exercises")
     main(["build"])
-    assert contents(tmp_path / "rbf-course/exercises") == before
+    assert contents(tmp_path / "out/exercises") == before
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")

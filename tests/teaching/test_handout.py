@@ -1,15 +1,19 @@
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
+from html import escape
+from pathlib import Path
 
 import nbformat
 import pytest
+from markdown_it import MarkdownIt
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from support import FIRST_SET, ROOT, editing, read
 
 from rbf_course.cli import main
-from rbf_course.files import course_files
+from rbf_course.files import FIRST_LESSON, PRACTICE, RECORDS, course_files
 from rbf_teach.contents import Contents
 from rbf_teach.links import without_dead_links
 from rbf_teach.student_copy import was_edited
@@ -21,7 +25,7 @@ def handed_out(*arguments):
     """Run the command, and return the names in its zip, less the package."""
     main(["handout", "out.zip", *arguments])
     with zipfile.ZipFile("out.zip") as archive:
-        names = {name.removeprefix("rbf-course/") for name in archive.namelist()}
+        names = {name.removeprefix("out/") for name in archive.namelist()}
     return {name for name in names if name.startswith(("notebooks/", "exercises/", "docs/"))}
 
 
@@ -40,7 +44,7 @@ def test_a_handout_builds_checks_answers_and_holds_no_solution(tmp_path, monkeyp
         archive.extractall()
         parts = {part for name in archive.namelist() for part in name.split("/")}
     assert not {"solutions", "tests", "lecturers", "rbf_teach"} & parts
-    course = tmp_path / "rbf-course"
+    course = tmp_path / "out"
     assert not (course / HOMEWORK).exists()
     assert not Contents(course).strays()
     assert len(course_files(course / "rbf_course")) == len(course_files(ROOT / "rbf_course"))
@@ -56,16 +60,57 @@ def test_a_handout_builds_checks_answers_and_holds_no_solution(tmp_path, monkeyp
     assert str(course) in printed.decode()
 
 
-def test_only_the_named_sets_go_out(tmp_path, monkeypatch):
+def test_only_the_named_lessons_and_sets_go_out_with_their_records(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = handed_out("01", "exercises/02_mapping.ipynb")
-    assert {name for name in names if name.startswith("exercises/")} == {
-        f"exercises/{FIRST_SET}.ipynb",
-        f"exercises/records/{FIRST_SET}.json",
-        "exercises/02_mapping.ipynb",
-        "exercises/records/02_mapping.json",
+    names = handed_out("01", "exercises/02_mapping.ipynb", "notebooks/03", "11")
+    assert {name[: name.index("_")] for name in names if name.endswith(".ipynb")} == {
+        *["notebooks/00", "notebooks/01", "notebooks/03"],
+        *["exercises/01", "exercises/02", "exercises/11"],
     }
-    assert HOMEWORK not in names
+    assert {Path(name).name[:2] for name in names if name.startswith(RECORDS)} == {"01", "02", "11"}
+    assert f"{PRACTICE}/03_architecture.json" in names
+
+
+@pytest.mark.parametrize("as_folder", [False, True])
+def test_a_later_week_adds_and_corrects_and_keeps_the_students_notes(
+    as_folder, small_course, tmp_path, monkeypatch, capsys
+):
+    add(small_course, "README.md", "[One](notebooks/a.ipynb), [two](notebooks/b.ipynb)")
+    for name in "ab":
+        add(small_course, f"notebooks/{name}.ipynb")
+    main(["handout", "week1.zip", "a"])
+    for name in [FIRST_LESSON, "notebooks/a.ipynb"]:
+        add(small_course, name, "# Corrected")
+    main(["handout", "week2.zip", "a", "b", "01"])
+
+    shutil.unpack_archive("week1.zip", tmp_path)
+    mine = tmp_path / "week1"
+    with editing(mine / "notebooks/a.ipynb") as lesson:
+        lesson.cells.append(new_markdown_cell("My notes"))
+    notes = (mine / "notebooks/a.ipynb").read_bytes()
+    shutil.unpack_archive("week2.zip", tmp_path)  # in the same place, which must do no harm
+    monkeypatch.chdir(mine)
+    capsys.readouterr()
+    main(["add", str(tmp_path / "week2" if as_folder else small_course / "week2.zip")])
+    assert (mine / "notebooks/a.ipynb").read_bytes() == notes
+    assert "\n  notebooks/a.ipynb\n" in capsys.readouterr().out
+    for name in [FIRST_LESSON, "notebooks/b.ipynb", f"{RECORDS}/{FIRST_SET}.json", "pyproject.toml"]:
+        assert (mine / name).read_bytes() == (tmp_path / "week2" / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs", "week9.zip"])
+def test_only_a_handout_can_be_added(name, small_course):
+    (small_course / "docs").mkdir()
+    with pytest.raises(SystemExit, match="no hand-out at"):
+        main(["add", name])
+
+
+def test_the_readme_shows_the_title_and_byline_as_typed(small_course):
+    title, lecturer = "C# <b>*nets*</b> [a](b) &amp; `c` #", "1. Çağla_Łęcka_"
+    add(small_course, "course.toml", f"title = '{title}'\nlecturer = '{lecturer}'\nuniversity = 'A & M'")
+    handed_out()
+    readme = zipfile.Path("out.zip", "out/README.md").read_text(encoding="utf-8")
+    assert MarkdownIt().render(readme).startswith(f"<h1>{escape(title)}</h1>\n<p>{lecturer}, A &amp; M</p>")
 
 
 def test_the_homework_the_exam_and_what_only_they_need_stay_back_unless_asked(small_course):
