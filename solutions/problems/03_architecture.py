@@ -4,6 +4,82 @@ import numpy as np
 
 from rbf_teach.problems import Part, choice, problem, require
 
+NO_TWO = "The exponent's denominator is 2σ², and you left out the 2."
+
+
+@problem(
+    "Counting parameters",
+    minutes=6,
+    inputs=lambda rng: {
+        "d": rng.integers(2, 10),
+        "H": rng.integers(5, 21),
+        "M": rng.integers(2, 6),
+        "N": 10 * rng.integers(5, 21),
+    },
+    wording=r"""
+        An RBF network has $@d$ inputs, $@H$ Gaussian units and $@M$ outputs. Each unit has one width of its own,
+        and each output has a bias. The network is trained on $@N$ points.
+    """,
+    parts=[
+        Part(
+            "How many parameters does it have in all?",
+            points=2,
+            answer=lambda s: s.total,
+            mistakes={
+                "The widths are missing.": lambda s: s.total - s.H,
+                "The biases are missing.": lambda s: s.total - s.M,
+                "A center is a point, and has a coordinate for each input.": lambda s: (
+                    s.total - s.H * (s.d - 1)
+                ),
+                "The arrows into the hidden layer carry no weights.": lambda s: s.total + s.H * s.d,
+            },
+            solution=r"""
+                The centers have $@H \cdot @d = @coordinates$ coordinates, and there are $@H$ widths,
+                $@H \cdot @M = @weights$ weights and $@M$ biases. That makes $@total$. The number of points plays
+                no part.
+            """,
+        ),
+        Part(
+            "In two-stage training, how many of the parameters does least squares compute?",
+            points=1,
+            answer=lambda s: s.linear,
+            mistakes={
+                "Least squares computes the biases too.": lambda s: s.weights,
+                "Each output has its own weights and its own bias.": lambda s: s.H + 1,
+                "The widths are inside the exponential, so the first stage sets them.": lambda s: (
+                    s.linear + s.H
+                ),
+            },
+            solution=r"""
+                It computes those in which the outputs are linear, the weights and the biases:
+                $@weights + @M = @linear$.
+            """,
+        ),
+        Part(
+            "The outputs at all the training points are one matrix product: the design matrix times a matrix of "
+            "the weights and biases. How many entries has the design matrix?",
+            points=1,
+            answer=lambda s: s.entries,
+            mistakes={
+                "That counts the activations alone. The biases need something to multiply.": lambda s: (
+                    s.N * s.H
+                ),
+                "All the biases share one column of ones.": lambda s: s.N * (s.H + s.M),
+                "Its columns belong to the hidden units, not to the inputs.": lambda s: s.N * (s.d + 1),
+            },
+            solution=r"""
+                It has a row for each point, a column for each unit, and one column of ones that serves all the
+                biases. So it has $@N \cdot (@H + 1) = @entries$ entries.
+            """,
+        ),
+    ],
+)
+def parameters_by_hand(s):
+    s.coordinates, s.weights = s.H * s.d, s.H * s.M
+    s.linear = s.weights + s.M
+    s.total = s.coordinates + s.H + s.linear
+    s.entries = s.N * (s.H + 1)
+
 
 @problem(
     "A forward pass",
@@ -26,7 +102,7 @@ from rbf_teach.problems import Part, choice, problem, require
             points=2,
             answer=lambda s: s.z[0],
             mistakes={
-                "The exponent's denominator is 2σ², and you left out the 2.": lambda s: s.z[0] ** 2,
+                NO_TWO: lambda s: s.z[0] ** 2,
                 "The distance has to be squared.": lambda s: np.exp(
                     -np.sqrt(s.r2[0]) / (2 * s.sigma[0] ** 2)
                 ),
@@ -42,7 +118,7 @@ from rbf_teach.problems import Part, choice, problem, require
             answer=lambda s: s.y,
             mistakes={
                 "The bias is missing.": lambda s: s.y - s.b,
-                "The 2 in 2σ² is missing.": lambda s: s.z**2 @ s.w + s.b,
+                NO_TWO: lambda s: s.z**2 @ s.w + s.b,
                 "The weights multiply the activations, not the distances.": lambda s: s.r2**0.5 @ s.w + s.b,
             },
             solution=r"""
@@ -63,15 +139,282 @@ def forward_pass_by_hand(s):
     s.y = s.z @ s.w + s.b
 
 
+def three_readings(rng):
+    far, peak = np.sort(rng.choice(np.arange(1, 10), 2, replace=False))
+    c = rng.integers(1, 6)
+    return {
+        "far": far,
+        "peak": peak,
+        "c": c,
+        "x": c + rng.integers(2, 5),
+        "y": round(far + (peak - far) * rng.integers(20, 76) / 100, 1),
+    }
+
+
+@problem(
+    "Reading a network from its curve",
+    minutes=7,
+    inputs=three_readings,
+    wording=r"""
+        A network has one input, one Gaussian unit, $G(r) = \exp(-r^2 / (2\sigma^2))$, and one output with a bias.
+        Its largest output is $@peak$, at $x = @c$. Its output is $@y$ at $x = @x$, and approaches $@far$ as $x$
+        grows without limit.
+    """,
+    parts=[
+        Part(
+            "Find the unit's weight.",
+            points=2,
+            answer=lambda s: s.w,
+            mistakes={
+                "The largest output includes the bias.": lambda s: s.peak,
+                "That is the bias, which is what remains far from the center.": lambda s: s.far,
+            },
+            solution=r"""
+                Far from the center the activation is $0$, so the bias is $b = @far$. The output is largest at the
+                center, where the activation is $1$. So $c = @c$, and $w = @peak - @far = @w$.
+            """,
+        ),
+        Part(
+            r"Find the unit's width $\sigma$.",
+            points=3,
+            answer=lambda s: s.sigma,
+            mistakes={
+                "Take the bias away from the outputs before you compare them.": lambda s: (
+                    s.r / np.sqrt(-2 * np.log(s.y / s.peak))
+                ),
+                "The distance is measured from the center, not from 0.": lambda s: s.sigma * s.x / s.r,
+                NO_TWO: lambda s: s.sigma * np.sqrt(2),
+                "That is the square of the width. One step is left.": lambda s: s.sigma2,
+            },
+            solution=r"""
+                At $x = @x$ the activation is $(y - b) / w = (@y - @far) / @w = @z$, and the distance from the center
+                is $@r$. Take the natural logarithm: $-@r^2 / (2\sigma^2) = -@exponent$.
+                So $\sigma^2 = @r^2 / (2 \cdot @exponent) = @sigma2$, and $\sigma = @sigma$.
+            """,
+        ),
+    ],
+)
+def network_from_its_curve(s):
+    s.w = s.peak - s.far
+    require(s.w > 1, "the weight makes a step trivial")
+    s.r = s.x - s.c
+    s.z = (s.y - s.far) / s.w
+    s.exponent = -np.log(s.z)
+    s.sigma2 = s.r**2 / (2 * s.exponent)
+    s.sigma = np.sqrt(s.sigma2)
+
+
+@problem(
+    "Lowering the error",
+    minutes=12,
+    inputs=lambda rng: {
+        "z": rng.choice(np.arange(2, 10), 3, replace=False) / 10,
+        "t": rng.choice(np.arange(1, 7), 3, replace=False),
+        "w": rng.integers(2, 5),
+        "b": rng.choice([-1, 0.5, 1, 2]),
+    },
+    wording=r"""
+        A network has one hidden unit, with the weight $w = @w$, and one output, with the bias $b = @b$. At three
+        points, the unit's activations are $@z[0]$, $@z[1]$ and $@z[2]$, and the targets are $@t[0]$, $@t[1]$ and
+        $@t[2]$. The error is $E = \frac12 \sum (y - t)^2$, for outputs $y$ and targets $t$.
+    """,
+    parts=[
+        Part(
+            "Find $E$.",
+            points=2,
+            answer=lambda s: s.E,
+            mistakes={
+                "The factor ½ is missing.": lambda s: 2 * s.E,
+                "The error is a sum, and is not divided by the number of points.": lambda s: s.E / 3,
+                "The bias is missing from the outputs.": lambda s: ((s.e - s.b) ** 2).sum() / 2,
+                "Square each residual before you add them.": lambda s: s.e.sum() ** 2 / 2,
+            },
+            solution=r"""
+                The outputs $y = w z + b$ are $@y$, so the residuals $y - t$ are $@e$.
+                Their squares add up to $@squares$, and $E = @E$.
+            """,
+        ),
+        Part(
+            "The weight stays at $@w$. Which bias makes $E$ smallest?",
+            points=3,
+            answer=lambda s: s.best_b,
+            mistakes={
+                "That is the change in the bias, and not its new value.": lambda s: s.best_b - s.b,
+                "You moved the bias the wrong way, which raises the error.": lambda s: 2 * s.b - s.best_b,
+                "The mean target would be best if the unit added nothing to the outputs.": lambda s: (
+                    s.t.mean()
+                ),
+            },
+            solution=r"""
+                $E$ is a parabola in $b$, and is lowest where its slope, $\sum (w z + b - t)$, is zero.
+                So $3 b = \sum t - w \sum z$, which is $@sum_t - @w \cdot @sum_z = @left$, and $b = @best_b$.
+            """,
+        ),
+        Part(
+            "Now the bias stays at $@b$ instead. Which weight makes $E$ smallest?",
+            points=3,
+            answer=lambda s: s.best_w,
+            mistakes={
+                "Take the bias away from the targets first.": lambda s: s.z @ s.t / s.zz,
+                "That makes the residuals add up to 0. The slope in w also multiplies each by its activation.": (
+                    lambda s: (s.t - s.b).sum() / s.sum_z
+                ),
+                "That is the change in the weight, and not its new value.": lambda s: s.best_w - s.w,
+            },
+            solution=r"""
+                $E$ is a parabola in $w$ too, with the slope $\sum z (w z + b - t)$. This is zero when
+                $w \sum z^2 = \sum z (t - b)$. The differences $t - b$ are $@lowered$, and so
+                $w = @zt / @zz = @best_w$.
+            """,
+        ),
+    ],
+)
+def lowering_the_error(s):
+    s.y = s.w * s.z + s.b
+    s.e = s.y - s.t
+    s.lowered = s.t - s.b
+    require((abs(s.e) > 0.01) & (s.lowered != 0), "a zero makes a step trivial")
+    s.squares = s.e @ s.e
+    s.E = s.squares / 2
+    s.sum_t, s.sum_z = s.t.sum(), s.z.sum()
+    s.left = s.sum_t - s.w * s.sum_z
+    s.best_b = s.left / 3
+    s.zt, s.zz = s.z @ s.lowered, s.z @ s.z
+    s.best_w = s.zt / s.zz
+
+
+def first_weight(targets, g):
+    return (targets[0] - g * targets[1]) / (1 - g**2)
+
+
+@problem(
+    "Through two points",
+    minutes=12,
+    inputs=lambda rng: {
+        "c": rng.integers(-2, 3) + np.array([0, rng.integers(2, 5)]),
+        "t": rng.choice(np.arange(-1, 6), 2, replace=False),
+        "sigma": rng.choice([1.2, 1.5, 2, 2.5, 3]),
+        "b": rng.choice([-1, 1, 2]),
+    },
+    wording=r"""
+        A network has one input and two Gaussian units, $G(r) = \exp(-r^2 / (2\sigma^2))$, with the centers
+        $c_1 = @c[0]$ and $c_2 = @c[1]$ and the width $\sigma = @sigma$. Its bias is fixed at $@b$. Its output is
+        to be exactly $@t[0]$ at $x = @c[0]$, and exactly $@t[1]$ at $x = @c[1]$.
+    """,
+    parts=[
+        Part(
+            "Find the first unit's weight, $w_1$.",
+            points=4,
+            answer=lambda s: s.w[0],
+            mistakes={
+                "Each unit is also active at the other unit's center.": lambda s: s.u[0],
+                "The bias is missing from your equations.": lambda s: first_weight(s.t, s.g),
+                NO_TWO: lambda s: first_weight(s.u, s.g**2),
+            },
+            solution=r"""
+                Each unit's activation is $1$ at its own center. At the other center, it is
+                $\exp(-@r^2 / @spread) = \exp(-@exponent) = @g$. With the bias moved to the right side, the two
+                outputs give $w_1 + @g w_2 = @u[0]$ and $@g w_1 + w_2 = @u[1]$.
+                The determinant is $1 - @g^2 = @det$, so by Cramer's rule
+                $w_1 = (@u[0] - @g \cdot @u[1]) / @det = @w[0]$.
+            """,
+            tolerance=0.01,
+        ),
+        Part(
+            "Find the second unit's weight, $w_2$.",
+            points=1,
+            answer=lambda s: s.w[1],
+            mistakes={
+                "Each unit is also active at the other unit's center.": lambda s: s.u[1],
+                "The bias is missing from your equations.": lambda s: first_weight(s.t[::-1], s.g),
+                NO_TWO: lambda s: first_weight(s.u[::-1], s.g**2),
+            },
+            solution=r"In the same way, $w_2 = (@u[1] - @g \cdot @u[0]) / @det = @w[1]$.",
+            tolerance=0.01,
+        ),
+        Part(
+            "Find the output halfway between the centers.",
+            points=3,
+            answer=lambda s: s.y,
+            mistakes={
+                "The network does not join the two points by a straight line.": lambda s: s.t.mean(),
+                "The bias is missing from the output.": lambda s: s.y - s.b,
+                "The activations here are not those at the other center.": lambda s: s.g * s.w.sum() + s.b,
+            },
+            solution=r"""
+                Both centers are $@half$ away, so both activations are $\exp(-@half^2 / @spread)$, which is
+                $\exp(-@half_exponent) = @z$. The output is $y = z (w_1 + w_2) + b$, so
+                $y = @z (@w[0] + @w[1]) + @b = @y$.
+            """,
+            tolerance=0.01,
+        ),
+    ],
+)
+def through_two_points(s):
+    s.u = s.t - s.b
+    require((s.u != 0) & (abs(s.u) < 5), "a target is the bias, or is far from it")
+    s.r = s.c[1] - s.c[0]
+    s.spread = 2 * s.sigma**2
+    s.exponent = s.r**2 / s.spread
+    s.g = np.exp(-s.exponent)
+    require(0.1 < s.g < 0.5, "the units hardly overlap, or overlap too much for three decimals")
+    s.det = 1 - s.g**2
+    s.w = (s.u - s.g * s.u[::-1]) / s.det
+    s.half = s.r / 2
+    s.half_exponent = s.half**2 / s.spread
+    s.z = np.exp(-s.half_exponent)
+    s.y = s.z * s.w.sum() + s.b
+
+
+arrows_into_a_unit = choice(
+    "The arrows into a hidden unit",
+    question="In the diagram of an RBF network, an arrow leads from each input to each hidden unit. "
+    "What does such an arrow do to its input?",
+    right="It passes it on to the unit without any change.",
+    because="A hidden unit stores a center, and computes the distance of the whole point from it. "
+    "Only the arrows into the outputs carry weights.",
+    wrong={
+        "It multiplies it by a weight that is learned.": (
+            "That is how an MLP works. An RBF unit computes a distance, not a weighted sum."
+        ),
+        "It multiplies it by a coordinate of the center.": (
+            "That would give a dot product. The unit subtracts its center from the point."
+        ),
+        "It passes it through a Gaussian of its own.": (
+            "The radial function is applied once, inside the unit, to the distance of the whole point."
+        ),
+    },
+)
+
+what_universal_means = choice(
+    "What universal approximation promises",
+    question="A function is continuous on the whole line. What does the universal approximation theorem promise "
+    "about Gaussian networks, for a given tolerance?",
+    right="Some network stays that close to it between $0$ and $1$.",
+    because="The theorem says that a good network exists, on a closed and bounded set. It does not say how large "
+    "that network is, or how to find it.",
+    wrong={
+        "Some network stays that close to it on the whole line.": (
+            "The set must be bounded. Far from its centers, a Gaussian network is constant."
+        ),
+        "Training finds a network that close to it between $0$ and $1$.": (
+            "The theorem says that a network exists, and nothing about finding it from data."
+        ),
+        "Any large network stays that close to it between $0$ and $1$.": (
+            "Size is not enough. The centers, widths and weights must suit the function too."
+        ),
+    },
+)
+
 far_from_the_centers = choice(
     "Far from the centers",
-    question="A Gaussian network fits a rising straight line well, from $x = 0$ to $x = 1$. "
+    question="A network of narrow Gaussians fits a rising straight line well, from $x = 0$ to $x = 1$. "
     "What is its output at $x = 100$?",
-    right="Its bias.",
-    because="Every activation is practically 0 there, so the bias is all that is left of the sum.",
+    right="About the value of its bias.",
+    because="Every activation is practically $0$ there, so the bias is all that is left of the sum.",
     wrong={
-        "Roughly the line's value at 100.": "Universal approximation holds on a bounded region, and not beyond.",
-        "The line's value at 1.": "The last unit's activation does not stay level. It falls to 0.",
-        "Zero, whatever it has learned.": "The activations are 0, but the bias is still added.",
+        "About the line's value at $100$.": "Universal approximation holds on a bounded region, and not beyond.",
+        "About the line's value at $1$.": "The last unit's activation does not stay level. It falls to 0.",
+        "About zero, whatever it learned.": "The activations are 0, but the bias is still added.",
     },
 )
