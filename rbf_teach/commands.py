@@ -147,8 +147,41 @@ def _add_grade_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=_grade)
 
 
+def _exam(arguments: argparse.Namespace) -> None:
+    from .problems.exam import write_exam
+
+    course = working_course() or installed_course()
+    print(
+        write_exam(
+            course, arguments.out, arguments.lessons, arguments.minutes, arguments.versions, arguments.seed
+        )
+    )
+
+
+def _quiz(arguments: argparse.Namespace) -> None:
+    from .problems.quiz import write_quiz
+
+    course = working_course() or installed_course()
+    print(write_quiz(course, arguments.out, arguments.lessons, arguments.versions, arguments.seed))
+
+
+def _whole_number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
+        return int(text)
+
+    return read
+
+
+def _add_draws(parser: argparse.ArgumentParser, usual: int, most: int) -> None:
+    add = parser.add_argument
+    add("--versions", type=_whole_number(1, most), default=usual, help=f"sets of numbers (default: {usual})")
+    add("--seed", type=_whole_number(0, 10**12), help="repeat an earlier run (default: draw anew)")
+
+
 def add_commands(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
-    """Add `build`, `handout`, `grade` and `publish`."""
+    """Add `build`, `handout`, `grade`, `publish`, `exam` and `quiz`."""
     build = add_parser("build", help="run the notebooks, store their outputs, regenerate exercises/")
     build.add_argument("names", nargs="*", metavar="NAME", help="a path or the start of a name, such as 01")
     build.add_argument("--check", action="store_true", help="change nothing; fail if a file is out of date")
@@ -171,3 +204,16 @@ def add_commands(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
     publish.add_argument("--no-frames", action="store_true", help="run no lesson; live figures stay still")
     _add_outgoing_arguments(publish)
     publish.set_defaults(run=_publish)
+
+    exam = add_parser("exam", help="write exam papers with new numbers, and their marking schemes")
+    exam.add_argument("out", type=Path, metavar="OUT", help="a new folder")
+    exam.add_argument("lessons", nargs="+", metavar="LESSON", help="such as 01 02 03")
+    exam.add_argument("--minutes", type=_whole_number(1, 600), default=90, help="its length (default: 90)")
+    _add_draws(exam, usual=1, most=26)
+    exam.set_defaults(run=_exam)
+
+    quiz = add_parser("quiz", help="write the problems as questions for Moodle, with new numbers")
+    quiz.add_argument("out", type=Path, metavar="OUT.xml")
+    quiz.add_argument("lessons", nargs="*", metavar="LESSON", help="such as 01 02 03 (default: all)")
+    _add_draws(quiz, usual=20, most=100)
+    quiz.set_defaults(run=_quiz)

@@ -18,6 +18,7 @@ from .links import targets_in
 from .notebooks import read_notebook
 
 FOLDERS = ["notebooks", "exercises", "docs"]
+SITE_MANIFEST = ".rbf-course-site.json"  # the files that `publish` wrote to a folder
 HOMEWORK = "11_mapping_homework.ipynb"
 EXAMS = re.compile(r"docs/lecturers/(.*[^a-z])?exams?[^a-z].*", re.I)  # exam.md, or final_exam_2.md
 

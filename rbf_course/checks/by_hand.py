@@ -43,9 +43,10 @@ class Question:
             answer = letters.index(answer.strip().upper())
         elif not isinstance(answer, Real):
             return Verdict("wrong", f"Give a number, without quotes. {DECIMAL_COMMA}")
-        if abs(answer - self.answer) <= self.tolerance:
+        reach = self.tolerance + 1e-9
+        if abs(answer - self.answer) <= reach:
             return Verdict("right", "right")
-        named = [message for message, value in self.mistakes.items() if abs(answer - value) <= self.tolerance]
+        named = [message for message, value in self.mistakes.items() if abs(answer - value) <= reach]
         return Verdict("mistake", named[0]) if named else Verdict("wrong", NOT_RIGHT)
 
 

@@ -15,7 +15,9 @@ import numpy as np
 from rbf_course.checks.by_hand import Variant
 from rbf_course.checks.tasks import read_record
 from rbf_course.files import PRACTICE, RECORDS, CourseError, write_text
+from rbf_course.own_copy import FOLDERS
 
+from ..contents import SITE_MANIFEST
 from ..notebooks import choose
 from .define import Problem, Unsuitable
 
@@ -90,13 +92,21 @@ def for_credit(problem: Problem, count: int, seed: int) -> list[Variant]:
     return list(islice(_variants(problem, seed, avoid=public), count))
 
 
+def require_private(out: Path, course: Path) -> None:
+    """Refuse to put a paper or a quiz in a folder from which files go to students."""
+    public = [course.resolve() / name for name in [*FOLDERS, "rbf_course", "rbf_teach"]]
+    for folder in [out.resolve(), *out.resolve().parents]:
+        if folder in public or (folder / SITE_MANIFEST).exists():
+            raise CourseError(f"students may get what is in {folder}. Choose a place outside it")
+
+
 def prove(problem: Problem) -> None:
     """Refuse a problem that has too few suitable draws, or whose answer could be learned by heart."""
-    if not (problem.points > 0 and problem.minutes > 0):
-        raise CourseError(f"the problem {problem.name} needs points and minutes above 0")
     variants = list(islice(_variants(problem, seed=0), 1 if problem.is_choice else PROVED_DRAWS))
     for place, (label, question) in enumerate(variants[0].labeled):
         where = f"{problem.name} {label}".strip()
+        if question.points < 1 or question.points % 1 or not problem.minutes > 0:
+            raise CourseError(f"the problem {where} needs minutes, and whole points, as Moodle does")
         if not question.mistakes or any("$" in message or "\\" in message for message in question.mistakes):
             raise CourseError(f"the problem {where} needs named mistakes, in plain text with no TeX")
         [(answer, count)] = Counter(each.questions[place].answer for each in variants).most_common(1)

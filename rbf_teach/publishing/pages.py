@@ -18,11 +18,13 @@ from ..notebooks import is_collapsed, write_notebook
 from .api import api_page
 from .frames import MAKES_LIVE_FIGURE
 from .front import exam_paper, front_page, under_title
+from .practice import practice_pages
 from .running import how_to_run
 
 HERE = Path(__file__).parent
 SECTIONS = {
     "Lessons": r"notebooks/[^/]*\.ipynb",
+    "Practice": "practice/[^/]*",
     "Exercises": "exercises/[^/]*",
     "Solutions": "solutions/[^/]*",
     "Look-up": "docs/[^/]*|api.md",
@@ -66,7 +68,13 @@ def title_of(notebook: NotebookNode) -> str:
 
 def write_project(course: Path, pages: Mapping[str, Page], folder: Path) -> list[str]:
     """Write the pages, those that only the site has, and the configuration. Return the documents' names."""
-    pages = {**pages, "api.md": api_page(), "slides.md": _list_of_decks(pages)}
+    titles = {name: title_of(page) for name, page in pages.items() if isinstance(page, NotebookNode)}
+    pages = {
+        **pages,
+        **practice_pages(course, titles),
+        "api.md": api_page(),
+        "slides.md": _list_of_decks(pages),
+    }
     documents = [name for name in pages if name.endswith((".md", ".ipynb"))]
     for name, content in pages.items():
         if isinstance(content, bytes):

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 
 from rbf_course.files import CourseError, write_bytes, write_text
 
-from ..contents import FOLDERS, Contents, Secrets
+from ..contents import FOLDERS, SITE_MANIFEST, Contents, Secrets
 from ..handout import is_for_students, write_zip
 from ..links import outgoing
 from ..notebooks import choose, write_notebook
@@ -26,8 +26,6 @@ from .decks import deck
 from .frames import bring_to_life
 from .pages import embed_pictures, title_of, write_project
 from .search import write_index
-
-MANIFEST = ".rbf-course-site.json"  # the files that an earlier run wrote
 
 
 @dataclass(frozen=True)
@@ -121,7 +119,7 @@ def replace_site(site: Path, out: Path) -> None:
 
     Nobody else's file is touched.
     """
-    manifest = out / MANIFEST
+    manifest = out / SITE_MANIFEST
     ours = set(json.loads(manifest.read_bytes())) if manifest.exists() else set()
     new = {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()}
     theirs = [name for name in sorted(new - ours) if (out / name).exists()]
