@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from rbf_course.checks.by_hand import Question, Variant
 
-from .wording import written
+from .wording import in_points, written
 
 HOW_TO_MARK = """\
 Give a part its full points for an answer within the stated range, with working that leads to it. Give half \
@@ -15,10 +15,6 @@ for a sound method with one slip, and none for a wrong method. A choice earns al
 earlier, put the student's number into the solution's formula, and give full points if their answer follows.
 
 The solutions round each step to three decimals, so their last digit may differ from the exact answer's."""
-
-
-def _points(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
 
 
 def _worth(variants: Sequence[Variant]) -> float:
@@ -38,12 +34,12 @@ def _problems(variants: Sequence[Variant], below: Callable[[Question], str]) -> 
         parts = [
             _block(
                 "part",
-                label + question.with_choices + (f" *({_points(question.points)})*" if label else ""),
+                label + question.with_choices + (f" *({in_points(question.points)})*" if label else ""),
                 below(question),
             )
             for label, question in variant.labeled
         ]
-        heading = f"## {number}. {title} ({_points(_worth([variant]))})"
+        heading = f"## {number}. {title} ({in_points(_worth([variant]))})"
         blocks.append(_block("problem", heading, variant.wording, *parts))
     return "\n\n".join(blocks)
 
@@ -51,7 +47,7 @@ def _problems(variants: Sequence[Variant], below: Callable[[Question], str]) -> 
 def paper(variants: Sequence[Variant], minutes: int) -> str:
     """Return the paper, with a box for each answer."""
     instructions = (
-        f"You have {minutes} minutes for {_points(_worth(variants))}. A calculator is allowed. Show your working "
+        f"You have {minutes} minutes for {in_points(_worth(variants))}. A calculator is allowed. Show your working "
         "on separate sheets, keep three decimals in each step, and write each answer in its box."
     )
     name_line = '<p class="name-line"><span>Name</span><span>Student number</span></p>'
@@ -72,5 +68,5 @@ def _as_text(message: str) -> str:
 
 def marking_scheme(variants: Sequence[Variant], command: str) -> str:
     """Return the questions with their answers, solutions and known mistakes."""
-    opening = f"{_points(_worth(variants))} in all. While the bank is unchanged, this repeats the paper: `{command}`"
+    opening = f"{in_points(_worth(variants))} in all. While the bank is unchanged, this repeats the paper: `{command}`"
     return "\n\n".join([opening, HOW_TO_MARK, _problems(variants, _marking)])

@@ -12,6 +12,7 @@ from rbf_course.files import CourseError, write_bytes
 from ..identity import read_identity
 from ..markup import as_html, as_inline_html
 from .bank import for_credit, read_bank, require_private
+from .wording import in_points
 
 ROUNDING = "<p>Keep three decimals in each step, and in your answer.</p>"
 
@@ -25,10 +26,11 @@ def write_quiz(course: Path, out: Path, lessons: Sequence[str], versions: int, s
         raise CourseError(f"{out} exists, and an earlier quiz is never replaced. Choose another name")
     seed = secrets.randbelow(10**12) if seed is None else seed
     bank = read_bank(course, lessons)
+    title = read_identity(course).title
     quiz = Element("quiz")
     for lesson, problems in bank.items():
         for problem in problems:
-            _add_category(quiz, [read_identity(course).title, out.stem, lesson, problem.title])
+            _add_category(quiz, [title, out.stem, lesson, f"{problem.title} ({in_points(problem.points)})"])
             # Moodle shuffles a choice by itself.
             variants = for_credit(problem, 1 if problem.is_choice else versions, seed)
             for number, variant in enumerate(variants, start=1):

@@ -26,6 +26,10 @@ def written(value: Any) -> str:
     return np.format_float_positional(round(float(value), DECIMALS) + 0.0, trim="-")  # -0 + 0 is 0
 
 
+def in_points(points: float) -> str:
+    return f"{points:g} point{'s' * (points != 1)}"
+
+
 def filled(text: str, values: Mapping[str, Any]) -> str:
     """Return the text with its numbers. A negative one gets brackets after an operator, or before a power."""
     text = dedent(text).strip()
