@@ -19,6 +19,7 @@ from .execution import keep_pictures, printed, run_notebook, run_solution, side_
 from .merging import conflicted_files, merge
 from .notebooks import choose, notebooks_named, read_notebook
 from .problems.bank import build_practice
+from .problems.opening import opening_cells
 from .proofreading import require_stated_points, withheld_text
 from .student_copy import require_blanks, student_copy, was_edited
 
@@ -111,7 +112,7 @@ async def _build_set(path: Path, report: Report, check_only: bool) -> None:
     if not check_only:
         _refuse_to_overwrite_answers(copy.path)  # again: it may have been answered while others were built
 
-    exercises = student_copy(solution.notebook, path.stem)
+    exercises = student_copy(solution.notebook, path.stem, opening_cells(course, path.stem))
     executed, exported = await run_solution(solution.notebook, path)
     tasks = exported["record"]
     _require_own_names(tasks, record)

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -52,8 +53,15 @@ def was_edited(notebook: NotebookNode) -> bool:
     return notebook.metadata.get("rbf_course", {}).get("fingerprint") != fingerprint(notebook)
 
 
-def student_copy(solution: NotebookNode, name: str) -> NotebookNode:
-    """Return the set without outputs, solution blocks, task definitions, or text that begins "Solution"."""
+def _begins_a_section(cell: NotebookNode) -> bool:
+    return cell.cell_type == "markdown" and cell.source.startswith("## ")
+
+
+def student_copy(solution: NotebookNode, name: str, opening: Sequence[NotebookNode] = ()) -> NotebookNode:
+    """Return the set without outputs, solution blocks, task definitions, or text that begins "Solution".
+
+    The cells of `opening` go before its first section.
+    """
     notebook = copy.deepcopy(solution)
     notebook.cells = []
     for number, cell in enumerate(copy.deepcopy(solution.cells), start=1):
@@ -76,6 +84,8 @@ def student_copy(solution: NotebookNode, name: str) -> NotebookNode:
             notebook.cells.append(pointer(name, notebook.cells))
     notebook.cells.append(new_markdown_cell(CLOSING_TEXT, id="closing-text"))
     notebook.cells.append(new_code_cell(CLOSING_CODE.format(name=name), id="closing-code"))
+    first = next(place for place, cell in enumerate(notebook.cells) if _begins_a_section(cell))
+    notebook.cells[first:first] = opening
     notebook.metadata["rbf_course"] = {"solution": fingerprint(solution)}
     seal(notebook)
     return notebook

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from functools import cache
 
@@ -6,6 +7,16 @@ from support import ROOT
 
 from rbf_teach.problems.bank import read_bank
 from rbf_teach.problems.define import Unsuitable
+
+MANUAL = (ROOT / "docs/lecturers/problems.md").read_text(encoding="utf-8")
+A_CHOICE = """
+from rbf_teach.problems import choice
+
+the_peak = choice(
+    "The peak", question="Where?", right="At $r = 0$.", because="It only falls.", wrong={"Far off.": "It is 0 there."}
+)
+"""
+MANUALS_BANK = re.search(r"```python\n(.*?)```", MANUAL, re.S)[1] + A_CHOICE
 
 
 @cache

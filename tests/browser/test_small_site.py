@@ -197,7 +197,9 @@ def test_in_a_deck_the_answer_to_a_vote_is_a_step_of_its_own(site, offline):
     ]:
         offline.keyboard.press(key)
         assert offline.evaluate("Reveal.getIndices().h") == at
-        expect(offline.locator("section.present").get_by_text("Only the width")).to_be_visible(visible=is_shown)
+        expect(offline.locator("section.present").get_by_text("Only the width")).to_be_visible(
+            visible=is_shown
+        )
     expect(offline.locator("section.present th mjx-container")).to_have_count(2)
 
 

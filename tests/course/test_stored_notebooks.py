@@ -1,9 +1,11 @@
 import re
 
 import pytest
+from problem_support import bank
 from support import EXERCISES, LESSONS, ROOT, SOLUTIONS, read, short
 
 from rbf_course.checks.tasks import read_record
+from rbf_teach.problems.opening import opening_cells
 from rbf_teach.student_copy import fingerprint, student_copy
 
 
@@ -45,7 +47,8 @@ def test_lesson_is_ready_for_slides(path):
 
 @pytest.mark.parametrize("path", SOLUTIONS, ids=short)
 def test_exercise_copy_follows_from_its_solution(path):
-    expected, stored = student_copy(read(path), path.stem), read(ROOT / "exercises" / path.name)
+    expected = student_copy(read(path), path.stem, opening_cells(ROOT, path.stem))
+    stored = read(ROOT / "exercises" / path.name)
     assert fingerprint(stored) == fingerprint(expected), "stale or edited; run: rbf-course build"
     assert stored.metadata.rbf_course == expected.metadata["rbf_course"], "stale; run: rbf-course build"
 
@@ -58,6 +61,7 @@ def test_every_task_is_checked(paths, mark):
         expected = {
             (mark, name) for name, task in tasks_of(path).items() if is_listed or task.kind != "written"
         }
+        expected |= {(mark, problem.name) for problem in bank().get(path.stem, []) if is_listed}
         assert set(re.findall(r"^([✓○✗]) (\w+):", text, re.M)) == expected, path
 
 
