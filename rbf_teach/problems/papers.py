@@ -14,7 +14,8 @@ for a sound method with one slip, and none for a wrong method. A choice earns al
 **Carrying an error.** An error costs points once. Where a part uses a number that the student got wrong \
 earlier, put the student's number into the solution's formula, and give full points if their answer follows.
 
-The solutions round each step to three decimals, so their last digit may differ from the exact answer's."""
+The solutions round each step to three decimals, so their last digit may differ from the exact \
+answer's. Under each are the values that known mistakes lead to."""
 
 
 def _worth(variants: Sequence[Variant]) -> float:
@@ -34,7 +35,9 @@ def _problems(variants: Sequence[Variant], below: Callable[[Question], str]) -> 
         parts = [
             _block(
                 "part",
-                label + question.with_choices + (f" *({in_points(question.points)})*" if label else ""),
+                label
+                + question.with_choices
+                + (f' <i class="points">({in_points(question.points)})</i>' if label else ""),
                 below(question),
             )
             for label, question in variant.labeled
