@@ -33,16 +33,12 @@ from .centers import (
     representation_error,
 )
 from .classification import calibrate, one_hot, softmax
-from .distances import squared_distances, squared_mahalanobis, whitening_matrix
+from .distances import squared_distances, squared_mahalanobis
 from .evidence import (
-    Fit,
-    curvatures,
     evidence_steps,
-    log_evidence,
     posterior_covariance,
     posterior_mean,
     predictive_variance,
-    update_precisions,
 )
 from .gradients import (
     Gradients,

@@ -41,9 +41,9 @@ def row_blocks(n_rows: int, n_columns: int, at_least: int = 64) -> Iterator[slic
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
-def by_blocks(function: Callable[[Array], Array], X: Array, n_columns: int, at_least: int = 64) -> Array:
+def by_blocks(function: Callable[[Array], Array], X: Array, n_columns: int) -> Array:
     """Return `function(X)`, for a function that treats each row on its own."""
-    for rows in row_blocks(len(X), n_columns, at_least):
+    for rows in row_blocks(len(X), n_columns):
         part = function(X[rows])
         if rows.start == 0:
             whole = np.empty((len(X), *part.shape[1:]), part.dtype)

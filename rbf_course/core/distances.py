@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from .arguments import Array, as_matrix, as_points_and_centers
+from .arguments import Array, as_numbers, as_points_and_centers
 
 CANCELLATION = 1e-5  # a difference this much smaller than its terms has lost five of its sixteen digits
 
@@ -44,19 +44,8 @@ def gaussian_exponents(X: Array, centers: Array, variances: Array, offsets: Arra
     return exponents
 
 
-def whitening_matrix(covariance: ArrayLike) -> Array:
-    """Return the d×d matrix A for which the rows of `X @ A` have unit covariance.
-
-    With the Cholesky factor Σ = LLᵀ, A is L⁻ᵀ.
-    """
-    covariance = as_matrix("covariance", np.atleast_2d(covariance))
-    if len(covariance) != covariance.shape[1]:
-        raise ValueError(f"covariance must be a square matrix, got shape {covariance.shape}")
-    return whitening_matrices(covariance[None])[0]
-
-
 def whitening_matrices(covariances: Array) -> Array:
-    """Return the `whitening_matrix` of each covariance in a stack, H×d×d."""
+    """Return, for each Σ in a stack (H×d×d), the A that gives `X @ A` unit covariance. With Σ = LLᵀ, it is L⁻ᵀ."""
     spread = np.sqrt(np.abs(covariances.diagonal(axis1=1, axis2=2)))
     asymmetry = np.abs(covariances - covariances.mT)
     if (asymmetry > 1e-8 * spread[:, :, None] * spread[:, None, :]).any():
@@ -77,15 +66,16 @@ def squared_mahalanobis(X: ArrayLike, centers: ArrayLike, covariance: ArrayLike)
     """
     X, centers = as_points_and_centers(X, centers)
     d = X.shape[1]
-    whiten = whitening_matrix(covariance)
-    if len(whiten) != d:
-        raise ValueError(f"covariance must have shape ({d}, {d}), got {whiten.shape}")
+    covariance = np.atleast_2d(as_numbers("covariance", covariance))
+    if covariance.shape != (d, d):
+        raise ValueError(f"covariance must have shape ({d}, {d}), got {covariance.shape}")
+    whiten = whitening_matrices(covariance[None])[0]
     origin = centers.mean(axis=0)  # far from 0, whitening would round away the differences
-    return squared_distances((X - origin) @ whiten, (centers - origin) @ whiten)
+    return squares_between((X - origin) @ whiten, (centers - origin) @ whiten)
 
 
-def squared_gaps(centers: ArrayLike) -> Array:
+def squared_gaps(centers: Array) -> Array:
     """Return each center's squared distance to the nearest other one, shape (H,). Infinite if H = 1."""
-    squared = squared_distances(centers, centers)
+    squared = squares_between(centers, centers)
     np.fill_diagonal(squared, np.inf)
     return squared.min(axis=1)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import blas, cho_solve, cholesky, lapack
+from scipy.linalg import cho_solve, cholesky, lapack
 
-from .arguments import Array, as_matrix
+from .arguments import EPS, Array, as_matrix
 from .basis import basis_named
 from .blocks import one_thread
 from .distances import squares_between
@@ -21,11 +21,9 @@ def _fitted(U: Array, T: Array, alpha: float, basis: str, F: Array) -> tuple[Arr
     """Return the weights, the lower triangle L for which LLᵀ = K + FFᵀ + αI, and −G′(r)/r for each pair of rows."""
     G = basis_named(basis)
     s = squares_between(U, U)
-    C = G.value(s).T  # stored by columns, LAPACK can work in place
+    C = G.value(s) + F @ F.T
     C[np.diag_indices_from(C)] += alpha
-    if F.size:
-        C = blas.dsyrk(1.0, F, beta=1.0, c=C, lower=True, overwrite_c=True)
-    L = cholesky(C, lower=True, overwrite_a=True, check_finite=False)
+    L = cholesky(C, lower=True, check_finite=False)
     return cho_solve((L, True), T, check_finite=False), L, -2 * G.slope(s)
 
 
@@ -56,18 +54,19 @@ def kernel_evidence(
     U, T, F = _checked(U, T, terms)
     N, M = T.shape
     W, L, decay = _fitted(U, T, alpha, basis, F)
-    signal = np.vdot(T, W) / (N * M) + np.finfo(float).eps  # s², which constant targets would take to 0
+    signal = np.vdot(T, W) / (N * M) + EPS  # s², which constant targets would take to 0
     value = -np.log(L.diagonal()).sum() - N / 2 * np.log(signal)
 
-    # A small change dC changes the value by ½ Σ pull·dC, summed over all pairs of rows, for
-    # pull = WWᵀ / Ms² − C⁻¹. LAPACK's routines for symmetric matrices use the lower triangle alone.
-    inverse, _ = lapack.dpotri(L, lower=True, overwrite_c=True)
-    pull = blas.dsyrk(1 / (M * signal), W, beta=-1.0, c=inverse, lower=True, overwrite_c=True)
+    # A small change dC changes the value by ½ Σ pull·dC, summed over all pairs of rows.
+    lower, _ = lapack.dpotri(L, lower=True)  # the lower triangle of C⁻¹
+    inverse = lower + lower.T
+    np.fill_diagonal(inverse, lower.diagonal())
+    pull = W @ W.T / (M * signal) - inverse
     by_alpha = alpha * pull.trace() / 2
-    by_size = 2 * np.einsum("nk,nk->k", F, blas.dtrmm(1.0, pull, F, lower=True)) - pull.diagonal() @ F**2
+    by_size = (F * (pull @ F)).sum(axis=0)
     # Stretching column j changes K by −decay·(uⱼ − u′ⱼ)². Expanding the square avoids an N×N×d array.
-    pull *= decay.T
-    by_stretch = 2 * np.einsum("nk,nk->k", U, pull @ U) - (pull.sum(axis=0) + pull.sum(axis=1)) @ U**2
+    pull *= decay
+    by_stretch = (U * (pull @ U)).sum(axis=0) - pull.sum(axis=0) @ U**2
     return Evidence(float(value), by_stretch, float(by_alpha), by_size)
 
 
@@ -93,12 +92,12 @@ def summed_gradients(U: Array, centers: Array, decay: Array, w: Array) -> Array:
     return decay @ (w[:, None] * centers) - (decay @ w)[:, None] * U
 
 
-def matrix_power(symmetric: ArrayLike, power: float, floor: float = 1e-12) -> Array:
-    """Raise each eigenvalue to a power. None counts as less than `floor` times the largest.
+def matrix_power(symmetric: ArrayLike, power: float) -> Array:
+    """Raise each eigenvalue to a power. None counts as less than 1e-12 of the largest.
 
     >>> matrix_power([[16, 0], [0, 1]], 0.25)
     array([[2., 0.],
            [0., 1.]])
     """
     values, axes = np.linalg.eigh(as_matrix("symmetric", symmetric))
-    return axes * np.maximum(values, floor * values.max()) ** power @ axes.T
+    return axes * np.maximum(values, 1e-12 * values.max()) ** power @ axes.T

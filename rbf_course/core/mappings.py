@@ -1,7 +1,4 @@
-"""The homework's four mappings, and classification by linear regression (lesson 11).
-
-A mapping can be read in two ways: as a function of each coordinate, or as a layer of H units.
-"""
+"""The homework's four mappings, and classification by linear regression (lesson 11)."""
 
 from collections.abc import Callable
 
@@ -20,7 +17,6 @@ from .arguments import (
     check_choice,
     check_count,
 )
-from .basis import gaussian
 from .interpolation import monomials
 from .network import activations
 from .weights import ridge
@@ -28,21 +24,8 @@ from .weights import ridge
 CURVES: dict[str, Callable[[Array], Array]] = {
     "sigmoid": expit,
     "tanh": np.tanh,
-    "RBF": lambda a: gaussian(np.abs(a)),
     "cubic": lambda a: a * a * a,
 }
-
-
-def each_coordinate(X: ArrayLike, name: str, width: float = 1.0) -> Array:
-    """Return f(x_i / σ), N×d. The cubic gives N×3d: all the first powers, then the squares, then the cubes.
-
-    >>> each_coordinate([[2, 3]], "cubic")
-    array([[ 2.,  3.,  4.,  9.,  8., 27.]])
-    """
-    check_choice("name", name, CURVES)
-    X = as_matrix("X", X)
-    A = X / as_widths(width, X.shape[1])
-    return np.hstack([A, A * A, CURVES[name](A)]) if name == "cubic" else CURVES[name](A)
 
 
 def full_cubic(X: ArrayLike) -> Array:
@@ -66,7 +49,7 @@ def layer(X: ArrayLike, name: str, centers: ArrayLike, directions: ArrayLike, wi
     >>> layer([[3, 5]], "cubic", centers=[[1, 0], [0, 4]], directions=[[1, 0], [0, -1]])
     array([[ 8., -1.]])
     """
-    check_choice("name", name, CURVES)
+    check_choice("name", name, [*CURVES, "RBF"])
     X, centers = as_points_and_centers(X, centers)
     directions = as_matrix("directions", directions)
     widths = as_widths(width, len(centers))

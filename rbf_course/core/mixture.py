@@ -73,7 +73,7 @@ class Mixture:
 
     @cached_property
     def whiteners(self) -> Array:
-        """The `whitening_matrix` of each component, H×d×d."""
+        """The `whitening_matrices` of the components, H×d×d."""
         return whitening_matrices(self.full_covariances)
 
     @cached_property
@@ -109,10 +109,6 @@ class Mixture:
 
     def _rows(self, X: ArrayLike) -> Array:
         return as_matrix("X", X, columns=self.centers.shape[1])
-
-    def squared_distances(self, X: ArrayLike) -> Array:
-        """Return (x − c)ᵀ Σ⁻¹ (x − c) for each row and component, N×H."""
-        return np.maximum(-2 * self.exponents(self._rows(X)), 0)
 
     def log_components(self, X: ArrayLike) -> Array:
         """Return log N(x; center_h, covariance_h) for each row and component, N×H."""
@@ -151,7 +147,8 @@ def elliptical_activations(X: ArrayLike, mixture: Mixture, widths: ArrayLike = 1
     array([0.607, 0.607])
     """
     widths = as_widths(widths, len(mixture.centers))
-    return np.exp(-mixture.squared_distances(X) / (2 * widths**2))
+    X = as_matrix("X", X, columns=mixture.centers.shape[1])
+    return np.exp(mixture.exponents(X) / widths**2)
 
 
 def em_pass(X: Array, mixture: Mixture) -> tuple[float, Array, Array, Array]:
@@ -172,7 +169,7 @@ def em_pass(X: Array, mixture: Mixture) -> tuple[float, Array, Array, Array]:
     covariances = mean_squares - squares(means, mixture.kind)
 
     # That subtraction cancels for a component that is narrow and far away, so it is measured from its center.
-    ruined = (_variances(covariances) < CANCELLATION * _variances(mean_squares)).any(axis=1)
+    ruined = (axis_variances(covariances) < CANCELLATION * axis_variances(mean_squares)).any(axis=1)
 
     def direct_sums(rows: slice) -> tuple:
         shares = mixture.expect(X[rows])[0] / counts
@@ -223,11 +220,10 @@ def fit_mixture(X: ArrayLike, start: Mixture, max_steps: int = 100, tolerance: f
     >>> fit_mixture(X, start_mixture(X, centers=[0, 10])).covariances
     array([0.25, 0.25])
     """
-    X = as_matrix("X", X)
     check_count("max_steps", max_steps)
     previous = -np.inf
     for step in islice(em_steps(X, start), max_steps):
-        if abs(step.log_likelihood - previous) < tolerance * len(X):
+        if abs(step.log_likelihood - previous) < tolerance * np.shape(X)[0]:
             break
         previous = step.log_likelihood
     return step.updated
@@ -292,7 +288,7 @@ def collapse_floor(X: Array) -> float:
     return EPS * float(min(variances[variances > 0], default=1.0))
 
 
-def _variances(covariances: Array) -> Array:
+def axis_variances(covariances: Array) -> Array:
     """Return each component's variances along the axes, as a row."""
     if covariances.ndim == 3:
         return covariances.diagonal(axis1=1, axis2=2)
@@ -301,7 +297,7 @@ def _variances(covariances: Array) -> Array:
 
 def collapsed(covariances: Array, floor: float) -> np.ndarray:
     """Mark the components of a mixture that have shrunk onto a point, a line or a plane."""
-    variances = _variances(covariances)
+    variances = axis_variances(covariances)
     tiny = variances.min(axis=1) < floor
     if covariances.ndim < 3:
         return tiny

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .arguments import EPS, Array, Indices, Seed, as_matrix, as_targets, check_count, check_not_negative
 from .blocks import one_thread
 from .distances import squared_distances, squared_gaps
-from .mixture import Mixture
+from .mixture import Mixture, axis_variances
 from .weights import CenteredSVD, centered_svd, ridge
 
 MARGIN = 100  # 1 − leverage is trusted when it is this many times its own rounding error
@@ -40,7 +40,7 @@ def largest_distance_width(centers: ArrayLike) -> float:
 
 def mixture_widths(mixture: Mixture) -> Array:
     """Return each component's standard deviation, shape (H,): the root of its mean variance over the axes."""
-    return np.sqrt(mixture.full_covariances.diagonal(axis1=1, axis2=2).mean(axis=1))
+    return np.sqrt(axis_variances(mixture.covariances).mean(axis=1))
 
 
 def k_folds(n_rows: int, n_folds: int = 5, rng: Seed = None) -> list[Indices]:

@@ -12,7 +12,6 @@ from .arguments import (
     as_points_and_centers,
     as_targets,
     as_widths,
-    check_count,
 )
 from .basis import BASES, basis_named
 from .blocks import by_blocks
@@ -39,7 +38,7 @@ def block_activations(X: Array, centers: Array, widths: Array, basis: str) -> Ar
     exponents = gaussian_exponents(X, centers, widths**2)
     if basis == "gaussian":
         return np.exp(exponents, out=exponents)
-    s = -2 * exponents
+    s = -2 * exponents  # a Gaussian's exponent is −s/2
     near = s.min(axis=1) < CANCELLATION  # beside a center, a root or a logarithm would magnify the rounding
     s[near] = squares_between(X[near], centers) / widths**2
     return BASES[basis].value(s)
@@ -122,6 +121,4 @@ def count_parameters(n_inputs: int, n_centers: int, n_outputs: int, has_widths: 
     >>> count_parameters(3, 5, 1)
     26
     """
-    for name, count in {"n_inputs": n_inputs, "n_centers": n_centers, "n_outputs": n_outputs}.items():
-        check_count(name, count)
     return n_centers * n_inputs + n_centers * has_widths + (n_centers + 1) * n_outputs

@@ -60,20 +60,17 @@ def target_distances(X: ArrayLike, distances: ArrayLike | None = None) -> Array:
     return D
 
 
-def _stress_of(points: Array, Y: Array, targets: Array) -> tuple[float, Array]:
-    """Return the stress between some of the points and all of Y, and the gradient at those points."""
-    distances = cdist(points, Y)
-    excess = distances - targets
-    stress = float(np.vdot(excess, excess)) / 2
-    distances[distances == 0] = np.inf  # two points in one place have no direction to pull in
-    pull = excess / distances
-    return stress, 2 * (pull.sum(axis=1)[:, None] * points - pull @ Y)
-
-
 def _stress_and_gradient(Y: Array, targets: Array) -> tuple[float, Array]:
-    blocks = row_blocks(len(Y), len(Y), at_least=1)
-    stresses, gradients = zip(*(_stress_of(Y[rows], Y, targets[rows]) for rows in blocks), strict=True)
-    return sum(stresses), np.vstack(gradients)
+    stress = 0.0
+    gradient = np.empty_like(Y)
+    for rows in row_blocks(len(Y), len(Y), at_least=1):
+        distances = cdist(Y[rows], Y)
+        excess = distances - targets[rows]
+        stress += float(np.vdot(excess, excess)) / 2
+        distances[distances == 0] = np.inf  # two points in one place have no direction to pull in
+        pull = excess / distances
+        gradient[rows] = 2 * (pull.sum(axis=1)[:, None] * Y[rows] - pull @ Y)
+    return stress, gradient
 
 
 def stress_and_gradient(Y: ArrayLike, distances: ArrayLike) -> tuple[float, Array]:
@@ -94,7 +91,6 @@ class ShadowStep(NamedTuple):
     weights: Array
     stress: float
     kept: bool
-    rate: float  # that this try used
 
 
 def neuroscale_steps(Phi: ArrayLike, distances: ArrayLike, weights: ArrayLike) -> Iterator[ShadowStep]:
@@ -120,5 +116,5 @@ def neuroscale_steps(Phi: ArrayLike, distances: ArrayLike, weights: ArrayLike) -
             weights = tried
             stress = new_stress
             gradient = new_gradient
-        yield ShadowStep(weights, stress, kept, rate)
+        yield ShadowStep(weights, stress, kept)
         rate = min(rate * (1.2 if kept else 0.1), 1e100)  # with no gradient, it would grow until it overflows

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arguments import EPS, Array, as_matrix, beyond_rounding
-from .blocks import by_blocks, row_blocks
+from .blocks import row_blocks
 
 FLAT = 1e-10  # a correlation matrix with an eigenvalue below this has lost a dimension
 KNEE = 2.5  # where squeezing begins, in spreads from the mean
@@ -43,19 +43,18 @@ def standardizer(X: ArrayLike) -> Scaler:
     >>> standardizer([[1, 0.1], [3, 0.1]]).apply([[4, 0.1]])
     array([[2., 0.]])
     """
-    X = as_matrix("X", X)
+    means, spreads = zip(*map(_mean_and_spread, as_matrix("X", X).T), strict=True)
+    return Scaler(np.array(means), np.array(spreads))
 
-    def mean_and_spread(columns: Array) -> Array:
-        columns = np.ascontiguousarray(columns)  # then their sums are quick and accurate
-        ranges = np.ptp(columns, axis=1)
-        mean = np.where(ranges > 0, columns.mean(axis=1), columns[:, 0])
-        unit = np.where(ranges > 0, ranges, 1)  # in units of its range, a column's squares cannot overflow
-        offsets = columns - mean[:, None]
-        offsets *= 1 / unit[:, None]
-        spread = unit * np.sqrt(np.vecdot(offsets, offsets) / len(X))
-        return np.column_stack([mean, np.where(beyond_rounding(ranges, mean), spread, 0.0)])
 
-    return Scaler(*by_blocks(mean_and_spread, X.T, len(X), at_least=1).T.copy())
+def _mean_and_spread(column: Array) -> tuple[float, float]:
+    column = np.ascontiguousarray(column)  # then its sums are quick and accurate
+    extent = np.ptp(column)
+    if not beyond_rounding(extent, column[0]):
+        return column[0], 0.0
+    mean = column.mean()
+    offsets = (column - mean) / extent  # in units of the range, their squares cannot overflow
+    return mean, extent * np.sqrt(np.mean(offsets**2))
 
 
 def whitener(X: ArrayLike) -> Scaler:

@@ -1,7 +1,7 @@
 """Solving for the output weights (lesson 05).
 
 Z is N×H. Targets T of shape (N, M) give weights (H, M) and a bias (M,); of shape (N,), weights (H,) and one
-number for the bias.
+number for the bias. The file ends with how a table too long to hold gets its SVD.
 """
 
 from typing import NamedTuple
@@ -93,7 +93,7 @@ def ridge(Z: ArrayLike, T: ArrayLike, alpha: float, svd: CenteredSVD | None = No
 
 
 class Sums(NamedTuple):
-    """What a table too long to hold leaves behind, block by block: O(H²) numbers, however many its rows."""
+    """All that the SVD needs to know about some rows of Z and T, in O(H²) numbers however many they are."""
 
     n_rows: int
     mean_z: Array

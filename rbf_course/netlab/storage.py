@@ -20,7 +20,8 @@ HEADER = re.compile(r"\s*nin\s+(\d+)\s+nout\s+(\d+)\s+ndata\s+(\d+)(?!\S)", re.I
 
 
 def _from_struct(name: str, struct: mat_struct) -> Any:
-    fields = {field: _from_matlab(f"{name}.{field}", getattr(struct, field)) for field in struct._fieldnames}
+    public = [field for field in vars(struct) if not field.startswith("_")]  # as MATLAB's names all are
+    fields = {field: _from_matlab(f"{name}.{field}", getattr(struct, field)) for field in public}
     kind = STRUCTURES.get(str(fields.get("type")))
     if kind is None:
         return fields

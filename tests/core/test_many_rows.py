@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.special import logsumexp
 from scipy.stats import Covariance, multivariate_normal
 
-from rbf_course import core
+from rbf_course import core, netlab
 from rbf_course.core import blocks
 from rbf_course.core.mixture import COVARIANCE_KINDS
 
@@ -29,6 +29,7 @@ def test_squared_distances(X, copies):
     X = np.tile(X, copies)
     expected = ((X[:, None] - X[:7]) ** 2).sum(axis=2)
     assert_allclose(core.squared_distances(X, X[:7]), expected, rtol=1e-9)
+    assert_allclose(netlab.dist2(X, X[:7]), expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize("basis", core.BASES)
@@ -36,6 +37,14 @@ def test_predictions(X, rng, basis):
     network = core.Network(X[:8], rng.uniform(0.5, 2, 8), np.eye(8), np.zeros(8), basis)
     expected = core.BASES[basis](np.linalg.norm(X[:, None] - X[:8], axis=2), network.widths)
     assert_allclose(network.predict(X), expected, rtol=1e-9, atol=1e-10)
+
+
+@pytest.mark.parametrize("gap", [0, 1e-9, 1e-5, 1e-2])
+def test_an_exponential_unit_keeps_its_digits_beside_its_center(rng, gap):
+    centers = rng.normal(size=(8, 40))
+    X = centers + gap * rng.normal(size=centers.shape)
+    network = core.Network(centers, 1, np.eye(8), np.zeros(8), "exponential")
+    assert_allclose(network.predict(X), np.exp(-np.linalg.norm(X[:, None] - centers, axis=2)), rtol=1e-11)
 
 
 def test_backpropagation(X, rng):

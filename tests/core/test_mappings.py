@@ -21,23 +21,16 @@ def units(rng):
 
 
 @pytest.mark.parametrize("name", FORMULAS)
-def test_both_readings_follow_their_formulas(rng, units, name):
+def test_a_layer_follows_its_formula(rng, units, name):
     X, f = rng.normal(size=(5, 2)), FORMULAS[name]
-    assert_allclose(mappings.each_coordinate(X, name, 0.7)[:, -2:], f(X / 0.7))
     measure = (lambda step, _: np.linalg.norm(step)) if name == "RBF" else np.dot
     expected = [[f(measure(x - c, u) / 0.7) for c, u in zip(*units, strict=True)] for x in X]
     assert_allclose(mappings.layer(X, name, *units, 0.7), expected)
 
 
-@pytest.mark.parametrize("name", FORMULAS)
-def test_each_coordinate_sums_alike_over_both_diagonals_of_a_rectangle(name):
-    Z = mappings.each_coordinate([[0.3, 0.8], [-0.5, -0.1], [0.3, -0.1], [-0.5, 0.8]], name)
-    assert_allclose(Z[0] + Z[1], Z[2] + Z[3])
-
-
 def test_a_steep_sigmoid_does_not_overflow():
     with np.errstate(over="raise", invalid="raise"):
-        assert_array_equal(mappings.each_coordinate([[-1, 1]], "sigmoid", 1e-6), [[0, 1]])
+        assert_array_equal(mappings.layer([-1, 1], "sigmoid", [0], [1], 1e-6), [[0], [1]])
 
 
 def test_tanh_and_sigmoid_layers_fit_the_same_function(rng, units):
@@ -85,8 +78,8 @@ def test_an_output_of_zero_is_class_zero():
 @pytest.mark.parametrize(
     ("call", "argument"),
     [
-        (lambda: mappings.each_coordinate([[1, 2]], "relu"), "name"),
-        (lambda: mappings.each_coordinate([[1, 2]], "tanh", 0), "width"),
+        (lambda: mappings.layer([1], "relu", [0], [1]), "name"),
+        (lambda: mappings.layer([1], "tanh", [0], [1], 0), "width"),
         (lambda: mappings.layer([[1, 2]], "tanh", [[0, 0], [1, 1]], [[1, 0]]), "directions"),
         (lambda: mappings.random_directions(0), "n_units"),
         (lambda: mappings.fit_classifier([1, 2], [-1, 1]), "labels"),
