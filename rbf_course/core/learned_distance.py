@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cho_solve, cholesky, lapack
+from scipy.spatial.distance import pdist, squareform
 
 from .arguments import EPS, Array, as_matrix
 from .basis import basis_named
 from .blocks import one_thread
-from .distances import squares_between
 
 
 def _fitted(U: Array, T: Array, alpha: float, basis: str, F: Array) -> tuple[Array, Array, Array]:
     """Return the weights, the lower triangle L for which LLᵀ = K + FFᵀ + αI, and −G′(r)/r for each pair of rows."""
     G = basis_named(basis)
-    s = squares_between(U, U)
+    s = squareform(pdist(U, "sqeuclidean"))  # the squared distances among the rows, each pair once
     C = G.value(s) + F @ F.T
     C[np.diag_indices_from(C)] += alpha
     L = cholesky(C, lower=True, check_finite=False)
