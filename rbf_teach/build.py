@@ -16,7 +16,7 @@ from rbf_course.checks.tasks import read_record
 from rbf_course.files import RECORDS, CourseError, replacing, write_text
 
 from .execution import keep_pictures, printed, run_notebook, run_solution, side_by_side, wait_for
-from .merging import conflicted_files, merge
+from .merging import conflicted_files, merge, require_merged
 from .notebooks import choose, notebooks_named, read_notebook
 from .problems.bank import build_practice
 from .problems.opening import opening_cells
@@ -36,9 +36,9 @@ class Report:
 def build(course: Path, names: Sequence[str] = (), check_only: bool = False) -> Report:
     """Bring the named notebooks, or all, up to date. With `check_only`, nothing is written."""
     sources = choose([*notebooks_named(course / "notebooks"), *notebooks_named(course / "solutions")], names)
+    if check_only:
+        require_merged(course)
     for path in conflicted_files(course):
-        if check_only:
-            raise CourseError(f"git could not merge {path}. Run: rbf-course build")
         merge(path)
     _require_readable(sources)
     report = Report(orphans=_orphans(course))

@@ -15,6 +15,7 @@ from rbf_course.checks.tasks import read_record
 from rbf_course.files import FIRST_LESSON, PRACTICE, RECORDS, CourseError, course_files
 
 from .links import targets_in
+from .merging import require_merged
 from .notebooks import read_notebook
 
 FOLDERS = ["notebooks", "exercises", "docs"]
@@ -41,6 +42,7 @@ class Contents:
     """The course's files, each named by its path from the top folder."""
 
     def __init__(self, course: Path) -> None:
+        require_merged(course)
         self.course = course
         paths = [path for folder in FOLDERS for path in course_files(course / folder)]
         self._found = {path.relative_to(course).as_posix() for path in paths}

@@ -9,17 +9,13 @@ from nbformat import NotebookNode
 
 from rbf_course.files import CourseError, write_text
 
-GIT_MARK = re.compile("^<{7,} ", re.M)
 _NBDIME_MARK = re.compile("<{7} (local|LOCAL|REMOTE)|>{7} remote")
 
 
 def read_notebook(path: Path) -> NotebookNode:
     """Read a notebook, or say that it is not one, or that it is only half merged."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        if GIT_MARK.search(text):
-            raise CourseError(f"git could not merge {path}. Run: rbf-course build")
-        notebook = nbformat.reads(text, as_version=4)
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error}") from None
     marked = [

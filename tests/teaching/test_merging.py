@@ -99,8 +99,9 @@ def test_edits_to_different_cells_are_merged_and_the_rest_is_made_anew(clone):
     main(["build"])
     follow(COMMIT + PULL)
     assert conflicted() == {LESSON, SOLUTION, COPY, RECORD}
-    with pytest.raises(SystemExit, match="git could not merge"):
-        main(["build", "--check"])
+    for command in [["build", "--check"], ["handout", "out.zip"], ["publish", "site"]]:
+        with pytest.raises(SystemExit, match="git could not merge"):
+            main(command)
     follow(FINISH)
 
     assert not git(".", "status", "--porcelain") and git(".", "rev-parse", "HEAD^2")
@@ -174,3 +175,28 @@ def test_the_lecturers_slide_type_wins_and_a_cell_that_both_added_is_readable(cl
         main(["build"])
     nbformat.validate(read(LESSON))
     assert read(LESSON).cells[0].metadata == {"slideshow": {"slide_type": "ours"}}
+
+
+def test_a_cell_that_the_release_deleted_returns_only_if_its_text_was_edited(clone):
+    with editing(LESSON) as lesson:
+        for cell in lesson.cells:
+            cell.metadata.slideshow = {"slide_type": "slide"}
+    follow(COMMIT)
+    git(".", "branch", "theirs")
+    with editing(LESSON) as lesson:
+        for cell in lesson.cells:
+            cell.metadata.slideshow = {"slide_type": "skip"}
+        lesson.cells[0].source += "\n\n![Mine](attachment:my%20logo.png)"
+        lesson.cells[0].attachments = {"my logo.png": {"image/png": "AAAA"}}
+    follow(COMMIT)
+    git(".", "switch", "theirs")
+    with editing(LESSON) as lesson:
+        del lesson.cells[:2]
+    follow(COMMIT)
+    git(".", "switch", "main")
+    subprocess.run(["git", "merge", "theirs"], check=False)
+    with pytest.raises(SystemExit, match="has a conflict in cell 1\\."):
+        main(["build"])
+    edited, *others = read(LESSON).cells
+    assert "REMOTE CELL DELETED" in edited.source and list(edited.attachments) == ["my logo.png"]
+    assert [cell.source for cell in others] == ["height = 2", PICTURE]
