@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from .model_answers import without_dead_pointers
+from .model_answers import with_outgoing_pointers
 from .notebooks import read_notebook
 
 Page = NotebookNode | str | bytes  # what a file holds: a notebook, Markdown, or anything else
@@ -72,7 +72,7 @@ def outgoing(course: Path, page: str, present: Collection[str]) -> Page:
         return without_dead_links(path.read_text(encoding="utf-8-sig"), page, present)
     if path.suffix != ".ipynb":
         return path.read_bytes()
-    notebook = without_dead_pointers(read_notebook(path), page, present)
+    notebook = with_outgoing_pointers(read_notebook(path), page, present)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = without_dead_links(cell.source, page, present)

@@ -1,7 +1,7 @@
 """The line that leads a reader from their written answer to the model answer."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from urllib.parse import quote
 
 from nbformat import NotebookNode
@@ -10,23 +10,31 @@ from nbformat.v4 import new_markdown_cell
 _WORDS = "When you have written your answer, compare it with the "
 POINTER = rf"{_WORDS}\[model answer\]\(\S+\)\."
 _TAG = "model-answer"
-# JupyterLab and the site name a heading differently if it holds a formula, a link or emphasis.
+# A heading with a formula, a link or emphasis has a name on the site that is hard to foresee.
 _PLAIN_HEADING = re.compile(r"^#{1,4} +([^\n$*\[<#&\\]+?)\s*$", re.M)
 
 
-def pointer(set_name: str, so_far: Sequence[NotebookNode]) -> NotebookNode:
-    """Return the cell that follows the last of these, a written answer. It links to that section's solution."""
-    texts = [re.sub(r"(?s)```.*?```|`", "", cell.source) for cell in so_far if cell.cell_type == "markdown"]
-    address = quote(f"../solutions/{set_name}.ipynb")
-    if headings := _PLAIN_HEADING.findall("\n".join(texts)):
-        address += "#" + quote(headings[-1].replace(" ", "-"), safe=",:?'")
-    return new_markdown_cell(
-        f"{_WORDS}[model answer]({address}).", id=f"model-{so_far[-1].id}"[:64], metadata={"tags": [_TAG]}
-    )
+def pointer(set_name: str, answer_id: str) -> NotebookNode:
+    """Return the cell that follows a written answer. In JupyterLab, it opens the solution at the same cell."""
+    text = f"{_WORDS}[model answer](../solutions/{quote(set_name)}.ipynb#cell-id={answer_id})."
+    return new_markdown_cell(text, id=f"model-{answer_id}"[:64], metadata={"tags": [_TAG]})
 
 
-def without_dead_pointers(notebook: NotebookNode, page: str, present: Collection[str]) -> NotebookNode:
-    """Take the pointers out of a set, unless its solution goes out with it."""
-    if page.replace("exercises/", "solutions/", 1) not in present:
-        notebook.cells = [cell for cell in notebook.cells if _TAG not in cell.metadata.get("tags", [])]
+def with_outgoing_pointers(notebook: NotebookNode, page: str, present: Collection[str]) -> NotebookNode:
+    """Take the pointers out of a set, unless its solution goes along.
+
+    Only the site has solutions, and it can link to a section but not to a cell.
+    """
+    has_solution = page.replace("exercises/", "solutions/", 1) in present
+    section = ""
+    cells, notebook.cells = notebook.cells, []
+    for cell in cells:
+        if _TAG in cell.metadata.get("tags", []):
+            if not has_solution:
+                continue
+            cell.source = re.sub(r"#cell-id=[\w-]+", section, cell.source)
+        elif cell.cell_type == "markdown":
+            for heading in _PLAIN_HEADING.findall(re.sub(r"(?s)```.*?```|`", "", cell.source)):
+                section = "#" + quote(heading.replace(" ", "-"))
+        notebook.cells.append(cell)
     return notebook

@@ -81,7 +81,7 @@ def student_copy(solution: NotebookNode, name: str, opening: Sequence[NotebookNo
             cell.outputs, cell.execution_count = [], None
         notebook.cells.append(cell)
         if heading:
-            notebook.cells.append(pointer(name, notebook.cells))
+            notebook.cells.append(pointer(name, cell.get("id", str(number))))
     notebook.cells.append(new_markdown_cell(CLOSING_TEXT, id="closing-text"))
     notebook.cells.append(new_code_cell(CLOSING_CODE.format(name=name), id="closing-code"))
     first = next(place for place, cell in enumerate(notebook.cells) if _begins_a_section(cell))

@@ -153,6 +153,15 @@ def test_a_link_in_the_manual_lands_on_its_section(page, address, sign):
     close_notebook(page)
 
 
+def test_a_written_answer_leads_to_its_model_answer(page, address):
+    open_notebook(page, address, f"exercises/{FIRST_SET}.ipynb")
+    page.evaluate(f"{NOTEBOOK}.scrollToItem({NOTEBOOK}.widgets.length - 3)")
+    page.get_by_role("link", name="model answer").click()
+    wait_for_notebook(page, f"solutions/{FIRST_SET}.ipynb")
+    expect(page.locator("p", has_text="No width can go below the lowest reading")).to_be_in_viewport()
+    close_notebook(page)
+
+
 def expect_the_still_alone(page):
     expect(pictures(page)).to_have_count(1)
     expect(pictures(page)).to_have_attribute("src", re.compile("^data:"))  # a widget's is a blob

@@ -30,7 +30,9 @@ def targets_of(path):
 def test_every_link_leads_somewhere(page):
     for target, anchor in links_of(page):
         assert target.is_file(), target
-        if anchor:
+        if anchor.startswith("cell-id="):
+            assert anchor.removeprefix("cell-id=") in [cell.id for cell in read(target).cells]
+        elif anchor:
             headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
             as_in_jupyterlab = [title.replace("`", "").replace(" ", "-") for title in headings]
             assert unquote(anchor) in as_in_jupyterlab, (target, anchor)

@@ -5,13 +5,13 @@ import zipfile
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_markdown_cell, new_notebook
 from support import EXERCISES, FIRST_SET, read, short
 
 from rbf_course.checks.closing import ANSWER_HEADING
 from rbf_course.cli import main
 from rbf_teach.links import with_site_anchors
-from rbf_teach.model_answers import pointer
+from rbf_teach.model_answers import pointer, with_outgoing_pointers
 from rbf_teach.student_copy import was_edited
 
 
@@ -30,8 +30,9 @@ def test_the_link_follows_each_written_answer(path):
         ("No heading", ""),
     ],
 )
-def test_the_link_names_the_nearest_plain_heading(text, on_the_site):
-    cell = pointer("my set", [new_markdown_cell(text)])
+def test_the_sites_link_names_the_nearest_plain_heading(text, on_the_site):
+    notebook = new_notebook(cells=[new_markdown_cell(text), pointer("my set", "answer")])
+    cell = with_outgoing_pointers(notebook, "exercises/my set.ipynb", ["solutions/my set.ipynb"]).cells[1]
     assert with_site_anchors(cell.source).endswith(f"(../solutions/my%20set.ipynb{on_the_site}).")
 
 
