@@ -10,6 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ..identity import Identity
 from ..links import without_dead_links
 from ..notebooks import is_collapsed
 
@@ -76,7 +77,7 @@ def _cell(cell: NotebookNode) -> str:
     return highlight(cell.source, PythonLexer(), HtmlFormatter()) + outputs
 
 
-def deck(lesson: NotebookNode, name: str, title: str) -> str:
+def deck(lesson: NotebookNode, name: str, title: str, identity: Identity) -> str:
     """Return the page. Each slide appears whole, and "notes" cells become the speaker's notes."""
     slides: list[tuple[list[str], list[str]]] = []
     for cell in lesson.cells:
@@ -87,6 +88,9 @@ def deck(lesson: NotebookNode, name: str, title: str) -> str:
             slides.append(([], []))
         shown, notes = slides[-1]
         (notes if kind == "notes" else shown).append(_cell(cell))
+    for shown, _ in slides[:1]:
+        lines = f"<b>{escape(identity.title)}</b><br>{escape(identity.byline)}"
+        shown.append(f'<footer class="course mathjax_ignore">{lines}</footer>')
     sections = [
         f'<section>{"".join(shown)}<aside class="notes">{"".join(notes)}</aside></section>'
         for shown, notes in slides

@@ -13,11 +13,12 @@ from nbformat import NotebookNode
 from rbf_course.files import write_bytes, write_text
 
 from ..contents import EXAMS
+from ..identity import read_identity
 from ..links import LINK_OR_CODE, Page, outgoing, target_of, with_site_anchors
 from ..notebooks import is_collapsed, write_notebook
 from .api import api_page
 from .frames import MAKES_LIVE_FIGURE
-from .front import exam_paper, front_page, under_title
+from .front import exam_paper, front_figure, front_page, under_title
 from .practice import practice_pages
 from .running import how_to_run
 
@@ -51,7 +52,7 @@ CONFIGURATION = {
         "use_download_button": False,  # a notebook is of no use without the package
         "primary_sidebar_end": ["download.html"],
     },
-    "html_title": "Radial basis function networks",
+    "html_extra_path": ["as_is"],
     "html_copy_source": False,
     "html_use_index": False,
     "html_show_copyright": False,
@@ -89,9 +90,14 @@ def write_project(course: Path, pages: Mapping[str, Page], folder: Path) -> list
             write_notebook(folder / name, content)
 
     readme = str(outgoing(course, "README.md", pages))
-    front = front_page(with_site_anchors(with_pictures(readme, "README.md", pages)))
+    lessons = [name for name in documents if re.fullmatch(SECTIONS["Lessons"], name)]
+    identity = read_identity(course)
+    front = front_page(
+        identity, front_figure(folder / "as_is"), with_site_anchors(readme), lessons, documents
+    )
     write_text(folder / "index.md", front + "".join(_contents(caption, documents) for caption in SECTIONS))
-    write_text(folder / "conf.py", "".join(f"{name} = {value!r}\n" for name, value in CONFIGURATION.items()))
+    settings = CONFIGURATION | {"html_title": identity.title, "html_context": {"byline": identity.byline}}
+    write_text(folder / "conf.py", "".join(f"{name} = {value!r}\n" for name, value in settings.items()))
     return ["index.md", *documents]
 
 

@@ -26,13 +26,16 @@ def record_live_figures(frames: str, lesson: str) -> None:
     get_ipython().display_formatter.mimebundle_formatter.for_type(LiveFigure, record)
 
 
-def recorded(figure: LiveFigure, folder: Path) -> str:
-    """Write a picture for each setting, and return the HTML that `live.js` brings to life."""
+def recorded(figure: LiveFigure, folder: Path, top: str = "../") -> str:
+    """Write a picture for each setting, and return the HTML that `live.js` brings to life.
+
+    `top` leads from the figure's page to the top of the site.
+    """
     in_notebook = {name: listed(widget) for name, widget in figure.controls.items()}
     controls = affordable(in_notebook)
     _write_frames(figure, controls, folder)
 
-    address = f"../{folder.parent.name}/{quote(folder.name)}/"
+    address = f"{top}{folder.parent.name}/{quote(folder.name)}/"
     first = _file_name([control.start for control in controls.values()])
     with Image.open(folder / first) as picture:
         size = f'width="{picture.width}" height="{picture.height}"'
@@ -77,8 +80,8 @@ def _control_html(control: Control) -> str:
     label = escape(labels[control.start])
     if control.kind == "fixed":
         return f'<span>{title}: {label}<input type="hidden" value="0"></span>'
-    return (
-        f'<label>{title} <input type="range" max="{len(labels) - 1}" value="{control.start}" '
-        f'aria-valuetext="{label}" data-labels="{escape(json.dumps(labels))}">'
-        f'<span aria-hidden="true" style="min-width: {max(map(len, labels))}ch">{label}</span></label>'
+    return (  # the value stands beside its own name, where it cannot be taken for the next control's
+        f'<label>{title} <b aria-hidden="true" style="min-width: {max(map(len, labels))}ch">{label}</b>'
+        f'<input type="range" max="{len(labels) - 1}" value="{control.start}" '
+        f'aria-valuetext="{label}" data-labels="{escape(json.dumps(labels))}"></label>'
     )

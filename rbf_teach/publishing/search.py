@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,19 +11,39 @@ from bs4 import BeautifulSoup, Tag
 
 from rbf_course.files import write_text
 
-NOT_TEXT = ".headerlink, .how-to-run, .live, .paper-only, script, style, template, [id$=-fallback]"
+NOT_TEXT = (
+    ".headerlink, .how-to-run, .live, .paper-only, form.practice, script, style, template, [id$=-fallback]"
+)
+GLOSSARY = "docs/glossary.html"
 BLOCKS = "p, div, li, dt, dd, td, th, pre, summary"
 
 
 def write_index(site: Path, pages: Iterable[str]) -> None:
     """Replace Sphinx's index. It is a script, since a page opened from disk may not fetch data."""
     sections = [section for page in pages for section in _sections(site, page)]
+    terms = _glossary_terms(site)
+    for section in sections:
+        section["terms"] = ", ".join(terms[f"../{section['page']}#{section['id']}"])
     write_text(site / "searchindex.js", f"const SECTIONS = {json.dumps(sections, ensure_ascii=False)}\n")
 
 
+def _glossary_terms(site: Path) -> defaultdict[str, list[str]]:
+    """Return the glossary's terms, in all its languages, by the address of the section that defines them."""
+    terms = defaultdict[str, list[str]](list)
+    if (site / GLOSSARY).exists():
+        for link in _article(site / GLOSSARY).select("section:has(> h1) > :not(section) td:last-child a"):
+            cells = link.find_parents("td")[0].find_previous_siblings("td")
+            terms[str(link["href"])] += map(_text, cells)
+    return terms
+
+
+def _article(page: Path) -> Tag:
+    html = page.read_text(encoding="utf-8")
+    return BeautifulSoup(html[html.index("<article") : html.rindex("</article>")], "html.parser")
+
+
 def _sections(site: Path, page: str) -> list[dict[str, str]]:
-    html = (site / page).read_text(encoding="utf-8")
-    article = BeautifulSoup(html[html.index("<article") : html.rindex("</article>")], "html.parser")
+    article = _article(site / page)
     for part in article.select(NOT_TEXT):
         part.decompose()
     for formula in article.select(".math"):
@@ -42,7 +63,7 @@ def _sections(site: Path, page: str) -> list[dict[str, str]]:
 
 
 def _text(part: Tag) -> str:
-    return " ".join(part.get_text().split())
+    return unicodedata.normalize("NFD", " ".join(part.get_text().split()))  # so that accents can be ignored
 
 
 def _readable(tex: str) -> str:

@@ -18,6 +18,7 @@ from rbf_course.files import CourseError, write_bytes, write_text
 
 from ..contents import FOLDERS, SITE_MANIFEST, Contents, Secrets
 from ..handout import is_for_students, write_zip
+from ..identity import Identity, read_identity
 from ..links import outgoing
 from ..notebooks import choose, write_notebook
 from ..standalone import DOWNLOAD, Edition, standalone
@@ -57,7 +58,7 @@ def publish(contents: Contents, out: Path, options: Options) -> None:
         project = Path(scratch, "project").resolve()
         if options.frames:
             bring_to_life(lessons, data, site / "frames")
-        _write_decks(lessons, site)
+        _write_decks(lessons, site, read_identity(course))
         documents = write_project(course, pages, project)
         _run_sphinx(project, site)
         write_index(site, [posixpath.splitext(name)[0] + ".html" for name in documents])
@@ -106,12 +107,12 @@ def _run_sphinx(project: Path, site: Path) -> None:
         raise CourseError(f"the site was not written, because of these faults in its pages:\n{faults}")
 
 
-def _write_decks(lessons: dict[str, NotebookNode], site: Path) -> None:
+def _write_decks(lessons: dict[str, NotebookNode], site: Path, identity: Identity) -> None:
     reveal = Path(str(files("sphinx_revealjs") / "_static" / "revealjs"))
     shutil.copytree(reveal, site / "slides" / "reveal")
     for name, lesson in lessons.items():
         stem = Path(name).stem
-        write_text(site / "slides" / f"{stem}.html", deck(lesson, stem, title_of(lesson)))
+        write_text(site / "slides" / f"{stem}.html", deck(lesson, stem, title_of(lesson), identity))
 
 
 def replace_site(site: Path, out: Path) -> None:

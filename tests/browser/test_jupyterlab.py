@@ -1,5 +1,6 @@
 """The course in JupyterLab, as a reader and a presenter meet it. A server and a kernel take seconds to start."""
 
+import io
 import json
 import re
 
@@ -15,6 +16,7 @@ from jupyter_driver import (
     write_notebook,
 )
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from PIL import Image
 from playwright.sync_api import expect
 from support import FIRST_SET, LESSONS, ROOT, read, short
 
@@ -381,6 +383,23 @@ def test_leaving_the_slides_keeps_the_place(page, address):
         expect(page.locator(f".jp-Cell[data-windowed-list-index='{place}']")).to_be_in_viewport(timeout=3000)
         assert page.evaluate(f"{NOTEBOOK}.activeCellIndex") == place
     close_notebook(page)
+
+
+def test_a_sliders_value_is_beside_its_name_and_a_menus_arrow_shows_in_the_dark(talk):
+    name, value, track = (
+        talk.locator(f".widget-hslider > {part}").bounding_box()["x"]
+        for part in [".widget-label", ".widget-readout", ".slider-container"]
+    )
+    assert name < value < track
+    command(talk, "apputils:change-theme", theme="JupyterLab Dark")
+    expect(talk.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(talk.locator("#jupyterlab-splash")).to_have_count(0)
+    menu = Image.open(io.BytesIO(talk.locator(".widget-dropdown select").screenshot())).convert("L")
+    darkest, lightest = menu.crop((menu.width - 22, 4, menu.width - 3, menu.height - 4)).getextrema()
+    command(talk, "apputils:change-theme", theme="JupyterLab Light")
+    expect(talk.locator("body")).to_have_attribute("data-jp-theme-light", "true")
+    expect(talk.locator("#jupyterlab-splash")).to_have_count(0)
+    assert lightest - darkest > 128
 
 
 def test_a_show_begun_while_editing_the_notes_begins_on_their_slide(talk):

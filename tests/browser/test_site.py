@@ -1,11 +1,13 @@
 """The published site, opened from disk as a visitor without a network would."""
 
+import io
 import re
 from html.parser import HTMLParser
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import pytest
+from PIL import Image, ImageChops
 from playwright.sync_api import expect
 from support import LESSONS, ROOT, read, short
 
@@ -26,6 +28,15 @@ CUT_FORMULAS = """[...document.querySelectorAll('mjx-container[display]')]
 SCROLLS_SIDEWAYS = """all => all
     .filter(part => getComputedStyle(part).overflowX === 'auto' && part.scrollWidth > part.clientWidth)
     .map(part => part.textContent.slice(0, 60))"""
+# Leaves only the formulas that need no scrolling. Unlike "auto", "clip" cuts them without changing the layout.
+GATHER_FORMULAS = """() => {
+    const formulas = [...document.querySelectorAll('article .math:not(.scrolls, :has(.scrolls))')]
+    document.querySelector('article').replaceChildren(...formulas.flatMap(formula => [formula, ' and ']))
+    for (const box of document.querySelectorAll('article :is(.math, mjx-container)')) {
+        if (getComputedStyle(box).overflowY !== 'visible') box.style.overflow = 'clip'
+    }
+    return formulas.length
+}"""
 OVERFLOW = """() => [...document.querySelectorAll('.slides > section')].flatMap((slide, index) => {
     Reveal.slide(index, 0, Infinity)  // with any answer shown
     const wide = [slide, ...slide.querySelectorAll(':scope > :not(aside) pre, :scope > pre')]
@@ -126,6 +137,83 @@ def test_a_search_quotes_a_section_and_lands_on_the_word(site, offline, width):
     offline.evaluate(MATH_READY)
     expect(offline.locator("section:target mark").first).to_be_in_viewport()
     assert offline.evaluate("scrollY") > 2000
+
+
+@pytest.mark.parametrize(
+    ("query", "section"),
+    [
+        ("Moore-Penrose", "Left division and the pseudoinverse"),
+        ("pseudo inverse", "Left division and the pseudoinverse"),
+        ("LOOCV", "Leave-one-out cross-validation"),
+        ("regularisation", "Regularization: ridge regression"),
+        ("SVD", "The singular value decomposition"),
+        ("standardization", "Standardizing"),
+        ("kmeans", "k-means"),
+        ("Nystrom", "The Nyström approximation"),
+        ("mahalonobis", "Mahalanobis distance"),
+        ("bias variance tradeoff", "Bias and variance"),
+        ("How many hidden neurons?", "Choosing the number of units"),
+        ("erken durdurma", "Overfitting and early stopping"),
+        ("przeklenstwo wymiarowosci", "The curse of dimensionality"),
+    ],
+)
+def test_a_search_puts_first_the_lesson_that_explains_it(site, offline, query, section):
+    offline.goto(f"{(site / 'search.html').as_uri()}?q={quote(query)}")
+    first = offline.locator("#search-results li > a").first
+    expect(first).to_have_text(re.compile(rf"^\d\d · .* › (The )?{section}$"))
+
+
+def test_a_search_says_when_it_found_less_than_was_asked_for(site, offline):
+    for query, answer in [
+        ("ridge zebra", "No lesson has all"),
+        ("zebra", "found: 0."),
+        ("(*\\", "found: 0."),
+    ]:
+        offline.goto(f"{(site / 'search.html').as_uri()}?q={quote(query)}")
+        expect(offline.locator("#search-results > p")).to_contain_text(answer)
+    offline.goto(
+        f"{(site / 'search.html').as_uri()}?q=why does my loss diverge"
+    )  # only the glossary has both
+    expect(offline.locator("#search-results li > a", has_text="learning rate diverges")).to_be_visible()
+
+
+@pytest.mark.parametrize(("lesson", "width"), [("05_solving_weights", 1280), ("06_width_and_size", 390)])
+def test_no_box_clips_a_formula(site, offline, lesson, width):
+    offline.set_viewport_size({"width": width, "height": 720})
+    visit(offline, site / f"notebooks/{lesson}.html")
+    offline.evaluate("sayWhatScrolls()")
+    assert offline.evaluate(GATHER_FORMULAS) > 20
+    offline.add_style_tag(content=".bd-header-article, #pst-back-to-top { display: none !important }")
+    clipped = Image.open(io.BytesIO(offline.locator("article").screenshot()))
+    offline.add_style_tag(content=".math, mjx-container { overflow: visible !important }")
+    whole = Image.open(io.BytesIO(offline.locator("article").screenshot()))
+    assert ImageChops.difference(clipped, whole).getbbox() is None
+
+
+def test_on_a_phone_the_contents_close_and_a_wide_formula_says_that_it_scrolls(site, offline):
+    offline.set_viewport_size({"width": 390, "height": 800})
+    visit(offline, site / "notebooks/05_solving_weights.html")
+    offline.locator(".secondary-toggle").click()
+    offline.locator("dialog[open] a", has_text="Penrose").click()
+    expect(offline.locator("dialog[open]")).to_have_count(0)
+    expect(offline.locator("h2", has_text="Penrose")).to_be_in_viewport()
+
+    signs = "all => all.map(part => getComputedStyle(part, '::before').content.includes('scroll'))"
+    are_cut = "all => all.map(part => part.scrollWidth > part.clientWidth + 1)"
+    formulas = offline.locator("mjx-container[display]")
+    assert formulas.evaluate_all(signs) == formulas.evaluate_all(are_cut)
+    assert set(formulas.evaluate_all(signs)) == {True, False}
+    offline.set_viewport_size({"width": 1280, "height": 800})
+    expect(offline.locator(".scrolls")).to_have_count(0)
+
+
+def test_the_front_page_lists_the_lessons_and_its_figure_moves_even_with_no_frames(site, offline):
+    offline.goto((site / "index.html").as_uri())
+    expect(offline.locator("article td a")).to_have_count(len(LESSONS))
+    before = offline.locator(".live img").screenshot()
+    offline.get_by_role("slider").press("End")
+    expect(offline.locator(".live img")).to_have_attribute("src", re.compile("at-7"))
+    assert offline.locator(".live img").screenshot() != before
 
 
 def test_a_link_to_a_late_section_lands_on_its_heading(site, offline):

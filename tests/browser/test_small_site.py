@@ -25,6 +25,8 @@ def draw(ax, red=1, green="none", blue=False):
 
 figures.live(draw, red=(0, 3), green=["none", "<full>"], blue=False, alt="A color", figsize=(3, 2))
 """
+TITLE = r"""<i>Nets</i> & "bumps" -- \(x\) $y$ {z} *1* </title>"""
+AUTHOR = 'lecturer = "Şule <script>a()</script>"\nuniversity = "Łódź A&amp;M"'
 SLIDE = {"slideshow": {"slide_type": "slide"}}
 
 
@@ -67,6 +69,7 @@ def site(tmp_path_factory):
     for name in ["docs/lecturers/exam.md", "docs/my_answers.md"]:
         (course / name).write_text("# Zanzibar")
     (course / "README.md").write_text("# A small course\n")
+    (course / "course.toml").write_text(f"title = '''{TITLE}'''\n{AUTHOR}", encoding="utf-8")
     with chdir(course):
         main(["publish", "site", "--without", "extra"])
     return course / "site"
@@ -91,7 +94,7 @@ def test_no_page_deck_index_picture_or_download_holds_a_secret(site):
         files |= {name: download.read(name) for name in download.namelist()}
     assert "rbf-course/notebooks/00_start_here.ipynb" in files
     assert not [name for name, content in files.items() if b"zanzibar" in content.lower()]
-    assert [path.name for path in (site / "frames").iterdir()] == ["00_start_here-1"]
+    assert {path.name for path in (site / "frames").iterdir()} == {"00_start_here-1", "home"}
 
 
 def test_what_a_lesson_saves_does_not_land_in_the_course(site):
@@ -211,6 +214,24 @@ def test_a_page_shows_markdown_outputs_with_the_answer_closed(site, offline):
     expect(offline.get_by_text("Only the width")).to_be_hidden()
     offline.locator(".vote summary").click()
     expect(offline.get_by_text("Only the width")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", ["index", "search", "notebooks/00_start_here", "slides/00_start_here"])
+def test_the_lecturers_title_and_name_are_shown_as_typed(site, offline, name):
+    offline.goto((site / f"{name}.html").as_uri())
+    offline.evaluate("async () => { await window.MathJax?.startup?.promise }")
+    expect(offline.locator(".course").last).to_be_visible()
+    for place in offline.locator(".course").all():
+        assert place.inner_text().split() == f"{TITLE} Şule <script>a()</script>, Łódź A&amp;M".split()
+    assert name.startswith("slides") or offline.title().endswith(TITLE)
+
+
+def test_a_sliders_value_stands_beside_its_own_name(site, offline):
+    offline.goto((site / "notebooks/00_start_here.html").as_uri())
+    offline.get_by_role("slider").press("ArrowRight")
+    label = offline.locator(".live label").first
+    assert label.inner_text().split() == ["red", "2"]
+    assert label.locator("b").bounding_box()["x"] < label.locator("input").bounding_box()["x"]
 
 
 def test_a_deck_leads_back_to_its_lesson_and_both_show_the_lecturers_pictures(site, offline):

@@ -11,6 +11,7 @@ from support import FIRST_SET, ROOT, editing
 
 from rbf_course.cli import main
 from rbf_course.files import CourseError
+from rbf_teach.identity import Identity
 from rbf_teach.publishing.api import docstring_html
 from rbf_teach.publishing.front import front_page
 from rbf_teach.publishing.settings import MOST_FRAMES, affordable, count_frames, listed
@@ -96,7 +97,24 @@ def test_a_docstring_is_shown_as_it_was_written():
     assert "<pre>&gt;&gt;&gt; 1\n1</pre>" in html
 
 
-def test_the_front_page_offers_the_download_and_asks_for_no_clone():
-    page = front_page((ROOT / "README.md").read_text(encoding="utf-8"))
-    assert "rbf-course.zip" in page and "notebooks/01_" in page
-    assert "clone of this repository" not in page and "```sh" not in page
+@pytest.mark.parametrize(
+    ("page", "promise"),
+    [
+        ("solutions/01_radial_functions.ipynb", "solutions"),
+        ("exercises/01_radial_functions.ipynb", "[exercises]"),
+        ("practice/01_radial_functions.md", "practice"),
+        ("docs/lecturers/exam.md", "exam"),
+        ("notebooks/11_mapping_homework.ipynb", "homework"),
+        ("notebooks/19_my_own.ipynb", "my_own"),
+    ],
+)
+def test_the_front_page_promises_only_what_the_site_holds(page, promise):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+
+    def front(*pages):
+        lessons = [name for name in pages if name.startswith("notebooks/")]
+        return front_page(Identity(), "", readme, lessons, pages).lower()
+
+    first = "notebooks/00_start_here.ipynb"
+    assert promise not in front(first)
+    assert promise in front(first, page) and page in front(first, page)

@@ -22,7 +22,7 @@ for (const figure of document.querySelectorAll(".live")) {
   function followControls() {
     for (const slider of controls.filter(control => control.type === "range")) {
       const label = JSON.parse(slider.dataset.labels)[slider.value]
-      slider.nextElementSibling.textContent = label
+      slider.previousElementSibling.textContent = label
       slider.setAttribute("aria-valuetext", label)
     }
     showPicture()
