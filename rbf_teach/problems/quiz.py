@@ -14,7 +14,10 @@ from ..markup import as_html, as_inline_html
 from .bank import for_credit, read_bank, require_private
 from .wording import in_points
 
-ROUNDING = "<p>Keep three decimals in each step, and in your answer.</p>"
+# In English, Moodle reads 0,250 as 250. It reads a point rightly in every language.
+HOW_TO_ANSWER = (
+    "<p>Keep three decimals in each step. Type your answers with a decimal point, not a comma.</p>"
+)
 
 
 def write_quiz(course: Path, out: Path, lessons: Sequence[str], versions: int, seed: int | None) -> str:
@@ -85,7 +88,9 @@ def _add_choice(quiz: Element, name: str, variant: Variant) -> None:
 def _add_calculation(quiz: Element, name: str, variant: Variant) -> None:
     """An "embedded answers" question can ask for several numbers."""
     parts = [f"{as_html(label + each.text)}<p>{_answer_field(each)}</p>" for label, each in variant.labeled]
-    _add_question(quiz, "cloze", name, as_html(variant.wording) + ROUNDING + "".join(parts), variant.solution)
+    _add_question(
+        quiz, "cloze", name, as_html(variant.wording) + HOW_TO_ANSWER + "".join(parts), variant.solution
+    )
 
 
 def _answer_field(question: Question) -> str:
