@@ -3,7 +3,7 @@
 python3 start.py            open the course in JupyterLab
 python3 start.py slides     the same, with the slide show extension
 python3 start.py add ZIP    add a later hand-out to this folder, and keep your edits
-python3 start.py test       run the tests; further arguments go to pytest
+python3 start.py test       run the whole course's tests; further arguments go to pytest
 python3 start.py COMMAND    run rbf-course's build, handout, grade or publish
 """
 

@@ -24,10 +24,11 @@ FOLDERS = ["notebooks", "exercises", "solutions", "docs"]
 RECORD = ".rbf-course-copy.json"  # each file's digest, as it was copied
 FIRST_RELEASE = Path(__file__).with_name("copied_by_0.1.0.json")  # that version kept no record
 LATER_HANDOUT = """\
-The installed course has no {name}. That is in {handout}, which came with this notebook.
-Put the zip beside this notebook, run this in a new cell, and restart the kernel:
-    %pip install "{handout}"
-Or, if you start the course with start.py, run this in its folder: python3 start.py add "path/to/{handout}\""""
+The installed course has no {name}. Get {handout} from where you got this notebook.
+  If you use start.py, run this in its folder: python3 start.py add "path/to/{handout}"
+  On a JupyterHub, ask its administrator to install the zip.
+  Elsewhere, put it beside this notebook, and run this in a new cell: %pip install "{handout}"
+Then restart the kernel."""
 
 
 @dataclass

@@ -74,7 +74,8 @@ def is_set_up(source: str) -> bool:
 
 def standalone(contents: Contents, page: str, edition: Edition) -> NotebookNode:
     """Return a notebook with its pictures inside, links that still lead somewhere, and a set-up cell."""
-    notebook = outgoing(contents.course, page, {*edition.pages, *edition.online})
+    beside = [name for name in edition.pages if not (edition.alone and name.endswith(".ipynb"))]
+    notebook = outgoing(contents.course, page, {*beside, *edition.online})
     assert isinstance(notebook, NotebookNode)
     cells = [cell for cell in notebook.cells if not is_set_up(cell.source)]
     for cell in cells:
@@ -114,7 +115,7 @@ def _relinked(link: re.Match, contents: Contents, page: str, edition: Edition) -
     is_shown = link["other"] or link[0].startswith("!")
     if target in edition.pages and kind.startswith("image/") and is_shown:
         address = f"data:{kind};base64,{base64.b64encode((contents.course / target).read_bytes()).decode()}"
-    elif edition.address and target in edition.online:
+    elif target in edition.online:
         section = (link["address"] or link["other"]).strip("<>").partition("#")[2]
         address = edition.address + quote(re.sub(r"\.(ipynb|md)$", ".html", target))
         address += f"#{site_anchor(section)}" if section else ""

@@ -40,16 +40,24 @@ def running_lab(folder, *options, plain=False):
     (settings / "notification.jupyterlab-settings").write_text(json.dumps(offline))
     own = Path(tempfile.mkdtemp(dir=folder))
     places = {"JUPYTER_CONFIG_DIR": folder / "config", "JUPYTER_DATA_DIR": folder / "data"}
-    places |= {"JUPYTER_RUNTIME_DIR": own, "JUPYTERLAB_WORKSPACES_DIR": own / "workspaces"}
+    places |= {"JUPYTERLAB_WORKSPACES_DIR": own / "workspaces"}
     program = ["jupyterlab", "--allow-root"] if plain else ["rbf_course", "lab"]
     command = [sys.executable, "-m", *program, folder / "course", "--no-browser", *options]
     command += ["--ip", "127.0.0.1", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    with running_server(command, places, own) as address:
+        yield address
+
+
+@contextmanager
+def running_server(command, places, own):
+    """Start a Jupyter server that keeps its log in the folder `own`. Yields the address."""
+    places = places | {"JUPYTER_RUNTIME_DIR": own}
     with (own / "lab.log").open("w") as log:
         environment = os.environ | {name: str(place) for name, place in places.items()}
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + 90
-        while "is running at" not in (own / "lab.log").read_text():
+        while "To access the server" not in (own / "lab.log").read_text():  # said once its file is written
             assert server.poll() is None and time.monotonic() < deadline, (own / "lab.log").read_text()
             time.sleep(0.2)
         found = json.loads(next(own.glob("jpserver-*.json")).read_text())

@@ -224,6 +224,12 @@ def closing_list(capsys, **variables):
     return capsys.readouterr().out
 
 
+def test_on_colab_the_closing_list_says_how_to_download(capsys, monkeypatch):
+    assert "Download" not in closing_list(capsys)
+    monkeypatch.setitem(sys.modules, "google.colab", None)
+    assert "Download .ipynb" in closing_list(capsys)
+
+
 def test_the_closing_list_counts_only_what_is_right_now(capsys, monkeypatch):
     monkeypatch.setattr(student, "MOST_SECONDS", 0.2)
     assert check("gaussian_table", lambda X, C, s: np.exp(-right(X, C, 1) / (2 * s**2)))

@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,9 @@ ANSWER_PLACEHOLDER = "*Double-click here, and replace this line with your answer
 HAND_IN = """\
 To hand in: save, choose Kernel → Restart Kernel and Run All Cells, and read this list again.
 Then save once more, so that the figures are kept, and hand in {file}."""
+HAND_IN_FROM_COLAB = """\
+To hand in: choose Runtime → Restart session and run all, and read this list again.
+Then choose File → Download → Download .ipynb, and hand in that file."""
 
 
 def _own_file(set_name: str, variables: Mapping[str, Any]) -> Path:
@@ -87,4 +91,4 @@ def progress(set_name: str, variables: Mapping[str, Any]) -> None:
     if "?" in signs.values():
         print("That leaves out each line with a question mark. Save, and run all cells.")
     print(f"Points for writing: up to {for_writing:g} more.")
-    print(HAND_IN.format(file=file))
+    print(HAND_IN_FROM_COLAB if "google.colab" in sys.modules else HAND_IN.format(file=file))

@@ -60,9 +60,8 @@ def mark(file: str, notebook: Notebook, key: AnswerKey, runner: Runner) -> Attem
 
     given = {*key.given_lines, *notebook.given_lines, *digests_of_format_1()}
     questions = {name: key.questions[name] for name in key.points("written")}
-    writing = student_writing(
-        [cell for cell in notebook.cells if not is_set_up(cell.source)], given, questions
-    )
+    cells = [cell for cell in notebook.cells if not is_set_up(cell.source)]
+    writing = student_writing(cells, given, questions)
 
     run = runner.run(notebook, key)
     verdicts = {

@@ -70,7 +70,7 @@ def write_downloads(contents: Contents, options: Options, site: Path) -> None:
     """Write the hand-out and, beside each page, its notebook and the files that it may link to."""
     shown, handed_out = _select(contents, options)
     write_zip(contents, Edition(handed_out, address=options.address), site / DOWNLOAD)
-    edition = Edition(shown, address=options.address, online=shown, alone=True)
+    edition = Edition(shown, address=options.address, online=shown if options.address else (), alone=True)
     for name in shown:
         if name.endswith(".ipynb"):
             write_notebook(site / name, standalone(contents, name, edition))

@@ -46,6 +46,10 @@ def test_a_lesson_that_is_left_out_takes_its_set_along(small_course):
     with zipfile.ZipFile(download) as archive:
         names = [*archive.namelist(), *map(str, small_course.glob("site/**/*"))]
     assert any("00_start_here" in name for name in names) and not any(FIRST_SET in name for name in names)
+    assert 'href="00_start_here.ipynb"' in (small_course / "site/notebooks/00_start_here.html").read_text(
+        "utf-8"
+    )
+    assert (small_course / "site/notebooks/00_start_here.ipynb").exists()
 
 
 def test_a_link_to_no_section_fails_the_build_and_is_named(small_course):
