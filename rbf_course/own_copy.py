@@ -107,6 +107,8 @@ def _update(destination: Path, source: Path, names: list[str]) -> Changes:
     if destination.resolve() == source.resolve():
         return changes
     record = _read_record(destination)
+    # The reader may have worked in an unpacked hand-out, and what they wrote there must still count as an edit.
+    as_handed_out = _read_record(source) if (source / RECORD).exists() else {}
     for name in names:
         target = destination / name
         newest = digest(source / name)
@@ -119,7 +121,7 @@ def _update(destination: Path, source: Path, names: list[str]) -> Changes:
                 continue
             _copy(source / name, target)
             changes.refreshed.append(name)
-        record[name] = newest
+        record[name] = as_handed_out.get(name, newest)
     if record != _read_record(destination) or changes.added:
         write_text(destination / RECORD, json.dumps(record, indent=0))
     return changes

@@ -98,6 +98,18 @@ def test_a_later_week_adds_and_corrects_and_keeps_the_students_notes(
         assert (mine / name).read_bytes() == (tmp_path / "week2" / name).read_bytes()
 
 
+def test_notes_that_were_added_from_another_folder_are_kept_too(small_course, tmp_path, monkeypatch):
+    for week in ["week1", "week2", "week3"]:
+        main(["handout", f"{week}.zip"])
+        shutil.unpack_archive(f"{week}.zip", tmp_path)
+    with editing(tmp_path / "week1" / FIRST_LESSON) as lesson:
+        lesson.cells.append(new_markdown_cell("My notes"))
+    monkeypatch.chdir(tmp_path / "week2")
+    for other in ["../week1", "../week3"]:
+        main(["add", other])
+        assert read(FIRST_LESSON).cells[-1].source == "My notes"
+
+
 @pytest.mark.parametrize("name", ["README.md", "docs", "week9.zip"])
 def test_only_a_handout_can_be_added(name, small_course):
     (small_course / "docs").mkdir()
