@@ -88,9 +88,10 @@ def gaussian_both_ways(s):
     "Splines and multiquadrics",
     minutes=7,
     inputs=lambda rng: {
-        "r": rng.integers(12, 30) / 10,
+        "r": rng.integers(12, 36) / 10,
+        "unit": rng.integers(2, 7),
         "sigma": rng.integers(4, 11) / 2,
-        "level": rng.integers(20, 81) / 100,
+        "level": rng.integers(2, 9) / 10,
     },
     wording=r"A point lies at the distance $r = @r$ from a center. Logarithms are natural.",
     parts=[
@@ -106,20 +107,20 @@ def gaussian_both_ways(s):
             solution=r"The value is $@r^2 \log @r = @r2 \cdot @log_r = @spline$.",
         ),
         Part(
-            r"The same distance is now measured in a unit that is $@sigma$ times as long. "
+            r"The same distance is now measured in a unit that is $@unit$ times as long. "
             r"Find the value of $r^2 \log r$ again.",
             points=2,
             answer=lambda s: s.rescaled,
             mistakes={
-                "The distance inside the logarithm changes too.": lambda s: s.spline / s.sigma**2,
+                "The distance inside the logarithm changes too.": lambda s: s.spline / s.unit**2,
                 "In a longer unit, the same distance is a smaller number, not a larger one.": lambda s: (
-                    (s.r * s.sigma) ** 2 * np.log(s.r * s.sigma)
+                    (s.r * s.unit) ** 2 * np.log(s.r * s.unit)
                 ),
                 "Check the sign of the logarithm.": lambda s: -s.rescaled,
                 BASE_TEN: lambda s: s.rescaled / np.log(10),
             },
             solution=r"""
-                The distance is now $@r / @sigma = @u$, and the value is
+                The distance is now $@r / @unit = @u$, and the value is
                 $@u^2 \log @u = @u2 \cdot @log_u = @rescaled$.
                 The point has not moved, yet the sign has changed: the spline depends on the unit of length.
             """,
@@ -145,7 +146,7 @@ def splines_and_multiquadrics(s):
     s.r2 = s.r**2
     s.log_r = np.log(s.r)
     s.spline = s.r2 * s.log_r
-    s.u = s.r / s.sigma
+    s.u = s.r / s.unit
     require(s.u < 0.9, "the spline does not change its sign clearly")
     s.u2 = s.u**2
     s.log_u = np.log(s.u)
@@ -161,7 +162,7 @@ def splines_and_multiquadrics(s):
     inputs=lambda rng: {
         "c": rng.integers(2, 10, 2),
         "x": rng.integers(0, 13, 2),
-        "variance": rng.choice([2, 4, 5, 9, 16], 2, replace=False),
+        "variance": rng.choice([2, 4, 5, 8, 10, 25], 2, replace=False),
         "limit": rng.choice([2, 2.5, 3]),
     },
     wording=r"""
@@ -233,7 +234,7 @@ def distance_in_deviations(s):
         "spots": np.sort(rng.choice(9, 3, replace=False)),
         "t": rng.choice(np.arange(1, 10), 3, replace=False),
         "x": rng.integers(1, 8),
-        "sigma": rng.choice([1.5, 2, 2.5, 3]),
+        "sigma": rng.choice([1.5, 2, 2.5]),
     },
     wording=r"""
         Along a road, the heights at the positions $@spots[0]$, $@spots[1]$ and $@spots[2]$ are $@t[0]$,
@@ -297,6 +298,7 @@ def weighted_average_by_hand(s):
     require(s.G.min() > 0.05 and s.total > 1.1, "the influences are too small for three decimals")
     s.top = s.G @ s.t
     s.y = s.top / s.total
+    require(abs(np.round(s.G / s.total, 3) @ s.t - s.y) < 0.003, "rounding the shares spoils the answer")
     s.nearest = s.t[s.r2.argmin()]
     s.mean = s.t.mean()
 
@@ -321,8 +323,8 @@ def two_heights_and_an_estimate(rng):
     """,
     parts=[
         Part(
-            "The two heights have shares in this weighted average, which add up to $1$. "
-            "Find the share of the nearer one.",
+            "Each height has a share in this estimate, and the two shares add up to $1$. "
+            "Find the share of the nearer height.",
             points=2,
             answer=lambda s: s.share,
             mistakes={

@@ -78,7 +78,12 @@ def cover_count(N, d):
 @problem(
     "Counting separable labelings",
     minutes=8,
-    inputs=lambda rng: {"N": rng.integers(7, 13), "H": rng.integers(4, 6), "many": 2 * rng.integers(10, 200)},
+    inputs=lambda rng: {
+        "N": rng.integers(7, 17),
+        "d": rng.integers(2, 4),
+        "H": rng.integers(4, 7),
+        "many": 2 * rng.integers(10, 200),
+    },
     wording=r"""
         Take $N$ points in general position in $d$ dimensions, and two classes. By Cover's theorem, the number of
         labelings that a hyperplane with a bias can separate is
@@ -87,19 +92,20 @@ def cover_count(N, d):
     """,
     parts=[
         Part(
-            "Find the probability that a line can separate the classes of $@N$ points in the plane.",
+            "Find the probability that a hyperplane can separate the classes of $@N$ points in $@d$ dimensions.",
             points=2,
             answer=lambda s: s.chance,
             mistakes={
                 "That is the number of separable labelings, and not yet a probability.": lambda s: s.count,
                 "The factor 2 before the sum is missing.": lambda s: s.chance / 2,
                 "The binomial coefficients have N − 1 on top, not N.": lambda s: (
-                    cover_count(s.N + 1, 2) / s.labelings
+                    cover_count(s.N + 1, s.d) / s.labelings
                 ),
             },
             solution=r"""
-                All $2^{@N} = @labelings$ labelings are equally likely. With $d = 2$, the separable ones number
-                $2 (1 + @terms[1] + @terms[2]) = @count$. So the probability is $@count / @labelings = @chance$.
+                All $2^{@N} = @labelings$ labelings are equally likely. With $d = @d$, the terms of the sum are
+                $@first_terms$, and twice their total is $@count$.
+                So the probability is $@count / @labelings = @chance$.
             """,
             tolerance=0.002,
         ),
@@ -112,8 +118,8 @@ def cover_count(N, d):
                 "The sum stops one term too early, which counts hyperplanes with no bias.": lambda s: (
                     cover_count(s.N, s.H - 1) / s.labelings
                 ),
-                "The features replace the two coordinates, and are not added to them.": lambda s: (
-                    cover_count(s.N, s.H + 2) / s.labelings
+                "The features replace the coordinates, and are not added to them.": lambda s: (
+                    cover_count(s.N, s.H + s.d) / s.labelings
                 ),
                 "The factor 2 before the sum is missing.": lambda s: s.new_chance / 2,
             },
@@ -140,8 +146,9 @@ def cover_count(N, d):
 )
 def counting_labelings(s):
     s.terms = [comb(s.N - 1, k) for k in range(s.H + 1)]
+    s.first_terms = s.terms[: s.d + 1]
     s.labelings = 2**s.N
-    s.count, s.new_count = 2 * sum(s.terms[:3]), 2 * sum(s.terms)
+    s.count, s.new_count = 2 * sum(s.first_terms), 2 * sum(s.terms)
     s.chance, s.new_chance = s.count / s.labelings, s.new_count / s.labelings
     s.enough = s.many // 2 - 1
 
@@ -156,8 +163,8 @@ def counting_labelings(s):
     },
     wording=r"""
         On a line, the points with $@ends[0] < x < @ends[1]$ belong to class $1$, and all others to class $0$.
-        After the mapping $\phi(x) = (x, x^2)$, the score $y = w_1 x + w_2 x^2 + b$ is to be positive exactly on
-        class $1$. The weight $w_2$ is $@w2$.
+        After the mapping $\phi(x) = (x, x^2)$, the score $y = w_1 x + w_2 x^2 + b$ must be positive on
+        class $1$, and nowhere else. The weight $w_2$ is $@w2$.
     """,
     parts=[
         Part(
@@ -185,8 +192,8 @@ def counting_labelings(s):
             solution=r"The bias is that product's constant term, $b = @w2 \cdot @ends[0] \cdot @ends[1] = @b$.",
         ),
         Part(
-            r"One feature is enough, if it is the Gaussian $z = \exp(-(x - c)^2 / (2\sigma^2))$ with a suitable "
-            r"center $c$. For $\sigma = @sigma$, find the threshold that $z$ exceeds exactly on class $1$.",
+            r"Another mapping has one feature, $z = \exp(-(x - c)^2 / (2\sigma^2))$, with $\sigma = @sigma$. With a "
+            r"suitable center $c$, $z$ is above a threshold on class $1$, and nowhere else. Find this threshold.",
             points=3,
             answer=lambda s: s.threshold,
             mistakes={
@@ -255,7 +262,7 @@ def two_mappings_of_a_line(s):
             """,
         ),
         Part(
-            r"Another point has the image $@image$. Find its squared distance from $\mathbf c_1$.",
+            r"Another point is mapped to $@image$. Find its squared distance from $\mathbf c_1$.",
             points=2,
             answer=lambda s: s.back[0],
             mistakes={
@@ -272,7 +279,7 @@ def two_mappings_of_a_line(s):
             tolerance=0.01,
         ),
         Part(
-            r"In fact two points have the image $@image$, and they share their first coordinate. Find it.",
+            r"In fact two points are mapped to $@image$. Both have the same first coordinate, $x_1$. Find it.",
             points=2,
             answer=lambda s: s.x1,
             mistakes={
@@ -311,7 +318,7 @@ def xor_on_a_rectangle(rng):
     first = rng.integers(-3, 4, 2)
     return {
         "c": np.array([first, first + rng.choice([2, 3, 4, 5], 2, replace=False)]),
-        "sigma": rng.integers(12, 26) / 10,
+        "sigma": rng.choice([1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 2, 2.4, 2.5]),
         "t": rng.permutation([rng.choice([0, -1]), 1]),
     }
 
@@ -328,7 +335,7 @@ def xor_weight(s, z):
         Two opposite corners of a rectangle, $\mathbf c_1 = @c[0]$ and $\mathbf c_2 = @c[1]$, have the target
         $@t[0]$. The other two, $@others[0]$ and $@others[1]$, have the target $@t[1]$. Each point is mapped to the
         two features $z_h = \exp(-\lVert \mathbf x - \mathbf c_h \rVert^2 / (2\sigma^2))$, with $\sigma = @sigma$.
-        The score $y = w_1 z_1 + w_2 z_2 + b$ is to equal the target at all four corners.
+        The score $y = w_1 z_1 + w_2 z_2 + b$ must equal the target at all four corners.
     """,
     parts=[
         Part(

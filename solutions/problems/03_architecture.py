@@ -57,7 +57,7 @@ NO_TWO = "The exponent's denominator is 2σ², and you left out the 2."
         ),
         Part(
             "The outputs at all the training points are one matrix product: the design matrix times a matrix of "
-            "the weights and biases. How many entries has the design matrix?",
+            "the weights and biases. How many entries does the design matrix have?",
             points=1,
             answer=lambda s: s.entries,
             mistakes={
@@ -87,7 +87,7 @@ def parameters_by_hand(s):
     inputs=lambda rng: {
         "x": rng.integers(-2, 4, 2),
         "c": rng.integers(-2, 4, (2, 2)),
-        "sigma": rng.choice([1, 2, 3], 2, replace=False),
+        "sigma": rng.choice([1.5, 2, 2.5], 2, replace=False),
         "w": rng.choice([-3, -2, 2, 3], 2, replace=False),
         "b": rng.choice([-1, -0.5, 0.5, 1]),
     },
@@ -106,6 +106,7 @@ def parameters_by_hand(s):
                 "The distance has to be squared.": lambda s: np.exp(
                     -np.sqrt(s.r2[0]) / (2 * s.sigma[0] ** 2)
                 ),
+                "The width has to be squared.": lambda s: s.z[0] ** s.sigma[0],
             },
             solution=r"""
                 The difference from the first center is $@gap[0]$, so $r^2 = @r2[0]$, and
@@ -140,14 +141,14 @@ def forward_pass_by_hand(s):
 
 
 def three_readings(rng):
-    far, peak = np.sort(rng.choice(np.arange(1, 10), 2, replace=False))
+    far, peak = np.sort(rng.choice(np.arange(1, 21), 2, replace=False))
     c = rng.integers(1, 6)
     return {
         "far": far,
         "peak": peak,
         "c": c,
         "x": c + rng.integers(2, 5),
-        "y": round(far + (peak - far) * rng.integers(20, 76) / 100, 1),
+        "y": round(far + (peak - far) * rng.integers(20, 56) / 100, 1),
     }
 
 
@@ -283,104 +284,105 @@ def lowering_the_error(s):
     s.best_w = s.zt / s.zz
 
 
-def first_weight(targets, g):
-    return (targets[0] - g * targets[1]) / (1 - g**2)
+def near_and_far(rng):
+    """Draw a center, and a point on each side of it. The nearer point has the higher target."""
+    c, low = rng.integers(-2, 6), rng.integers(1, 7)
+    return {
+        "c": c,
+        "x": c + rng.choice([-1, 1]) * np.array([rng.choice([1, 1.5, 2]), -rng.integers(3, 6)]),
+        "t": low + np.array([rng.choice([1.5, 2, 2.5, 3]), 0]),
+        "sigma": rng.choice([1.5, 2, 2.5]),
+    }
+
+
+def weight_through(t, z):
+    return (t[0] - t[1]) / (z[0] - z[1])
 
 
 @problem(
     "Through two points",
-    minutes=12,
-    inputs=lambda rng: {
-        "c": rng.integers(-2, 3) + np.array([0, rng.integers(2, 5)]),
-        "t": rng.choice(np.arange(-1, 6), 2, replace=False),
-        "sigma": rng.choice([1.2, 1.5, 2, 2.5, 3]),
-        "b": rng.choice([-1, 1, 2]),
-    },
+    minutes=10,
+    inputs=near_and_far,
     wording=r"""
-        A network has one input and two Gaussian units, $G(r) = \exp(-r^2 / (2\sigma^2))$, with the centers
-        $c_1 = @c[0]$ and $c_2 = @c[1]$ and the width $\sigma = @sigma$. Its bias is fixed at $@b$. Its output is
-        to be exactly $@t[0]$ at $x = @c[0]$, and exactly $@t[1]$ at $x = @c[1]$.
+        A network has one input, one Gaussian unit, $G(r) = \exp(-r^2 / (2\sigma^2))$, and one output with a bias.
+        The center is $c = @c$, and the width is $\sigma = @sigma$. The output must be exactly $@t[0]$ at
+        $x = @x[0]$, and exactly $@t[1]$ at $x = @x[1]$.
     """,
     parts=[
         Part(
-            "Find the first unit's weight, $w_1$.",
+            "Find the unit's weight.",
             points=4,
-            answer=lambda s: s.w[0],
+            answer=lambda s: s.w,
             mistakes={
-                "Each unit is also active at the other unit's center.": lambda s: s.u[0],
-                "The bias is missing from your equations.": lambda s: first_weight(s.t, s.g),
-                NO_TWO: lambda s: first_weight(s.u, s.g**2),
+                "The bias is missing from your equations.": lambda s: s.t[0] / s.z[0],
+                "The distance has to be squared.": lambda s: weight_through(s.t, np.exp(-s.r / s.spread)),
+                NO_TWO: lambda s: weight_through(s.t, s.z**2),
             },
             solution=r"""
-                Each unit's activation is $1$ at its own center. At the other center, it is
-                $\exp(-@r^2 / @spread) = \exp(-@exponent) = @g$. With the bias moved to the right side, the two
-                outputs give $w_1 + @g w_2 = @u[0]$ and $@g w_1 + w_2 = @u[1]$.
-                The determinant is $1 - @g^2 = @det$, so by Cramer's rule
-                $w_1 = (@u[0] - @g \cdot @u[1]) / @det = @w[0]$.
+                The distances from the center are $@r[0]$ and $@r[1]$, and $2\sigma^2 = @spread$. So the
+                activations are $\exp(-@exponent[0]) = @z[0]$ and $\exp(-@exponent[1]) = @z[1]$. With these fixed,
+                the output is linear in the weight and the bias: $@z[0] w + b = @t[0]$ and $@z[1] w + b = @t[1]$.
+                Subtracting gives $@slope w = @rise$, so $w = @w$.
             """,
             tolerance=0.01,
         ),
         Part(
-            "Find the second unit's weight, $w_2$.",
+            "Find the bias.",
             points=1,
-            answer=lambda s: s.w[1],
+            answer=lambda s: s.b,
             mistakes={
-                "Each unit is also active at the other unit's center.": lambda s: s.u[1],
-                "The bias is missing from your equations.": lambda s: first_weight(s.t[::-1], s.g),
-                NO_TWO: lambda s: first_weight(s.u[::-1], s.g**2),
+                "At the farther point the activation is small, but it is not 0.": lambda s: s.t[1],
+                "Check the sign: a term changes its sign when it moves to the other side.": lambda s: (
+                    s.t[1] + s.z[1] * s.w
+                ),
+                "The weight has to be multiplied by the activation.": lambda s: s.t[0] - s.w,
             },
-            solution=r"In the same way, $w_2 = (@u[1] - @g \cdot @u[0]) / @det = @w[1]$.",
+            solution=r"The second equation gives $b = @t[1] - @z[1] w$, so $b = @b$.",
             tolerance=0.01,
         ),
         Part(
-            "Find the output halfway between the centers.",
-            points=3,
-            answer=lambda s: s.y,
+            "Find the largest output that this network gives for any $x$.",
+            points=2,
+            answer=lambda s: s.peak,
             mistakes={
-                "The network does not join the two points by a straight line.": lambda s: s.t.mean(),
-                "The bias is missing from the output.": lambda s: s.y - s.b,
-                "The activations here are not those at the other center.": lambda s: s.g * s.w.sum() + s.b,
+                "A network does not average its targets, so its output can exceed them.": lambda s: s.t[0],
+                "The bias is missing from the output.": lambda s: s.w,
             },
             solution=r"""
-                Both centers are $@half$ away, so both activations are $\exp(-@half^2 / @spread)$, which is
-                $\exp(-@half_exponent) = @z$. The output is $y = z (w_1 + w_2) + b$, so
-                $y = @z (@w[0] + @w[1]) + @b = @y$.
+                The weight is positive, so the output is largest at the center, where the activation is $1$.
+                There it is $w + b = @w + @b = @peak$, which is higher than both targets.
             """,
             tolerance=0.01,
         ),
     ],
 )
 def through_two_points(s):
-    s.u = s.t - s.b
-    require((s.u != 0) & (abs(s.u) < 5), "a target is the bias, or is far from it")
-    s.r = s.c[1] - s.c[0]
+    s.r = abs(s.x - s.c)
     s.spread = 2 * s.sigma**2
     s.exponent = s.r**2 / s.spread
-    s.g = np.exp(-s.exponent)
-    require(0.1 < s.g < 0.5, "the units hardly overlap, or overlap too much for three decimals")
-    s.det = 1 - s.g**2
-    s.w = (s.u - s.g * s.u[::-1]) / s.det
-    s.half = s.r / 2
-    s.half_exponent = s.half**2 / s.spread
-    s.z = np.exp(-s.half_exponent)
-    s.y = s.z * s.w.sum() + s.b
+    s.z = np.exp(-s.exponent)
+    s.slope, s.rise = s.z[0] - s.z[1], s.t[0] - s.t[1]
+    require(s.slope > 0.5, "the activations are so alike that rounding spoils the weight")
+    s.w = s.rise / s.slope
+    s.b = s.t[1] - s.z[1] * s.w
+    s.peak = s.w + s.b
 
 
 arrows_into_a_unit = choice(
     "The arrows into a hidden unit",
     question="In the diagram of an RBF network, an arrow leads from each input to each hidden unit. "
-    "What does such an arrow do to its input?",
-    right="It passes it on to the unit without any change.",
+    "What does such an arrow do?",
+    right="It delivers the input without any change.",
     because="A hidden unit stores a center, and computes the distance of the whole point from it. "
     "Only the arrows into the outputs carry weights.",
     wrong={
-        "It multiplies it by a weight that is learned.": (
+        "It multiplies the input by a learned weight.": (
             "That is how an MLP works. An RBF unit computes a distance, not a weighted sum."
         ),
-        "It multiplies it by a coordinate of the center.": (
+        "It multiplies the input by a coordinate of the center.": (
             "That would give a dot product. The unit subtracts its center from the point."
         ),
-        "It passes it through a Gaussian of its own.": (
+        "It applies a Gaussian to the input.": (
             "The radial function is applied once, inside the unit, to the distance of the whole point."
         ),
     },

@@ -26,8 +26,8 @@ def gaussian_both_ways(x, c, sigma, level, wanted):
     return at_x(sigma), root(lambda r: core.gaussian(r, sigma) - level), root(lambda s: at_x(s) - wanted)
 
 
-def splines_and_multiquadrics(r, sigma, level):
-    return core.tps(r), core.tps(r, sigma), root(lambda r: core.inverse_multiquadric(r, sigma) - level)
+def splines_and_multiquadrics(r, unit, sigma, level):
+    return core.tps(r), core.tps(r, unit), root(lambda r: core.inverse_multiquadric(r, sigma) - level)
 
 
 def distance_in_deviations(c, x, variance, limit):
@@ -55,9 +55,9 @@ def room_for_a_boundary(w, off, on, x1):
     return max(biases), root(lambda x2: w @ [x1, x2] + np.mean(biases), low=-100)
 
 
-def counting_labelings(N, H, many):
+def counting_labelings(N, d, H, many):
     half = np.flatnonzero(np.isclose(binom.cdf(np.arange(many), many - 1, 0.5), 0.5)).item()
-    return *binom.cdf([2, H], N - 1, 0.5), half
+    return *binom.cdf([d, H], N - 1, 0.5), half
 
 
 def two_mappings_of_a_line(ends, w2, sigma):
@@ -109,9 +109,9 @@ def lowering_the_error(z, t, w, b):
     return E(w, b), minimize_scalar(lambda b: E(w, b)).x, minimize_scalar(lambda w: E(w, b)).x
 
 
-def through_two_points(c, t, sigma, b):
-    w = np.linalg.solve(core.activations(c, c, sigma), t - b)
-    return *w, core.Network(c, sigma, w, b).predict([c.mean()]).item()
+def through_two_points(c, x, t, sigma):
+    w, b = core.least_squares(core.activations(x, [c], sigma), t)
+    return *w, b, core.Network([c], sigma, w, b).predict(np.arange(-40, 40) / 4).max()
 
 
 def netlab_network(basis, **fields):
