@@ -94,7 +94,7 @@ def standardize_and_undo(s):
                 "Subtract each column's mean before you multiply.": lambda s: s.X.prod(axis=1).mean(),
             },
             solution=r"""
-                The covariance is the mean product of the offsets from the mean row, which is $@mean$. The
+                The covariance is the mean product of the offsets from the mean row. That row is $@mean$, so the
                 offsets are $@offsets[0]$, $@offsets[1]$, $@offsets[2]$ and $@offsets[3]$. Their products are
                 $@products$, so $\Sigma_{12} = @total / 4 = @covariance$.
             """,
@@ -139,7 +139,7 @@ def fish_and_centers(rng):
     return {
         "x": x,
         "c": x + rng.permutation(gaps) * rng.choice([-1, 1], (2, 2)),
-        "Sigma": np.diag([rng.integers(2, 6), 10 * rng.integers(4, 10)]) ** 2,
+        "Sigma": np.diag([rng.integers(2, 9), 10 * rng.integers(3, 10)]) ** 2,
     }
 
 
@@ -217,6 +217,11 @@ def diagonal_mahalanobis(s):
     s.share = s.in_mm / (s.in_mm + s.variances[1])
 
 
+def squared_by_rounded_inverse(gap, Sigma):
+    """Return D², as found by a student who writes the inverse of Σ in decimals."""
+    return gap @ np.round(np.linalg.inv(Sigma), 3) @ gap
+
+
 def slanted_cloud(rng):
     variance, covariance = rng.integers(4, 13), rng.choice([-1, 1]) * rng.integers(2, 8)
     mean = rng.integers(1, 7, 2)
@@ -238,7 +243,7 @@ def slanted_cloud(rng):
     """,
     parts=[
         Part(
-            r"Find the first whitened coordinate of the point $\mathbf x = @x$.",
+            r"Find the whitened coordinate along $\mathbf v_1$ of the point $\mathbf x = @x$.",
             points=3,
             answer=lambda s: s.white[0],
             mistakes={
@@ -286,6 +291,8 @@ def whiten_a_point(s):
     s.white = s.along / np.sqrt(s.e)
     s.D2 = (s.white**2).sum()
     s.D = np.sqrt(s.D2)
+    by_decimals = np.sqrt(squared_by_rounded_inverse(s.gap, s.Sigma))
+    require(abs(by_decimals - s.D) < 0.003, "rounding the inverse spoils the answer")
 
 
 def ellipse_and_points(rng):
@@ -377,13 +384,13 @@ def ellipse_and_points(rng):
 def elliptical_activation(s):
     (first, covariance), (_, second) = s.Sigma
     s.det = first * second - covariance**2
-    require(s.det > 1, "the determinant is 1 or less")
+    require(s.det > 5, "a small determinant magnifies the rounding")
     s.adjugate = np.array([[second, -covariance], [-covariance, first]])
     s.gap, s.other_gap = gaps = np.array([s.x, s.mirrored]) - s.c
     s.turned = gaps @ s.adjugate
     s.form = (s.turned * gaps).sum(axis=1)
     s.D2 = s.form / s.det
-    by_decimals = s.gap @ np.round(s.adjugate / s.det, 3) @ s.gap
+    by_decimals = squared_by_rounded_inverse(s.gap, s.Sigma)
     require(abs(by_decimals - s.D2[0]) < 0.003, "rounding the inverse spoils the answer")
     s.z = np.exp(-s.D2[1] / 2)
     s.entries = s.d * (s.d + 1) // 2
@@ -424,15 +431,15 @@ grams_to_kilograms = choice(
 
 columns_of_noise = choice(
     "Columns of noise",
-    question="A network of round units predicts height well from east and north. We add eight columns of random "
-    "numbers, standardize, and train it again. What happens to its test error?",
+    question="A network of round units predicts the ground's height well from two map coordinates. We add eight "
+    "columns of random numbers, standardize, and train it again. What happens to its test error?",
     right="It rises, because the noise enters every distance.",
     because="A round unit counts all columns alike, so rows that are neighbors on the map are no longer near.",
     wrong={
         "It stays, because those columns get weights near zero.": "The weights belong to the units. No weight "
         "belongs to a column, so none can turn a column off.",
         "It stays, because standardizing shrinks the noise.": "Standardizing gives each column of noise the same "
-        "share of the distance as east or north.",
+        "share of the distance as a map coordinate.",
         "It falls, because more inputs allow a closer fit.": "The new columns say nothing about the height, so "
         "whatever is fitted to them fails on new rows.",
     },

@@ -226,7 +226,7 @@ def limit_of_the_rate(s):
     inputs=lambda rng: {
         "x": rng.integers(-1, 4, 2),
         "c": rng.integers(-1, 4, 2),
-        "sigma": rng.choice([2, 3]),
+        "sigma": rng.choice([2, 2.5]),
         "w": rng.choice([-3, -2, 2, 3]),
         "b": rng.choice([-1, -0.5, 0.5, 1]),
         "t": rng.integers(-2, 4),
@@ -291,6 +291,7 @@ def step_on_a_center(s):
     s.z = np.exp(-s.r2 / s.spread)
     s.y = s.w * s.z + s.b
     s.delta = s.y - s.t
+    require(abs(s.delta * s.w) < 7, "a large factor magnifies the rounding")
     s.pull = s.delta * s.w * s.z
     s.by_c = s.pull * s.gap / s.sigma**2
     require(abs(s.eta * s.by_c) < abs(s.gap), "the step is longer than the way to the point")
@@ -305,7 +306,7 @@ def step_on_a_center(s):
         "x": np.sort(rng.choice(range(-2, 6), 2, replace=False)),
         "t": rng.integers(-1, 4, 2),
         "c": rng.integers(1, 3),
-        "sigma": rng.choice([2, 3]),
+        "sigma": rng.choice([2, 2.5]),
         "w": rng.choice([-2, 1.5, 2]),
         "narrow": rng.choice([0.4, 0.5, 0.6, 0.7, 0.8]),
         "slope": rng.integers(3, 9),
@@ -382,6 +383,7 @@ def step_on_a_width(s):
     s.spread = 2 * s.sigma**2
     s.z = np.exp(-s.r2 / s.spread)
     s.delta = s.w * s.z - s.t
+    require(abs(s.delta * s.w) < 6, "a large factor magnifies the rounding")
     s.terms = s.delta * s.z * s.r2
     s.total = s.terms.sum()
     s.by_sigma = s.w * s.total / s.sigma**3
@@ -411,11 +413,11 @@ pull_on_a_unit = choice(
 
 safe_learning_rate = choice(
     "Does a safe rate stay safe?",
-    question="Gradient descent trains the weights, centers and widths. Its fixed learning rate is just below the "
-    "limit $2/k$ at the start, where $k$ is the greatest curvature. Can the error jump up later?",
+    question="Gradient descent trains the weights, centers and widths. At the start, its fixed learning rate is just "
+    "below the limit that the greatest curvature sets. Can the training error jump up later?",
     right="Yes, because the curvature can grow as the units change.",
-    because="The error is not quadratic in the centers and widths. As units become narrow, $k$ grows, and the "
-    "limit can fall below the rate.",
+    because="The error is not quadratic in the centers and widths. As units become narrow, the curvature $k$ "
+    "grows, and the limit $2/k$ can fall below the rate.",
     wrong={
         "No, because the curvature depends only on the data.": "That holds when only the weights and bias are "
         "trained. Moving the centers and widths changes the curvature.",
@@ -428,16 +430,16 @@ safe_learning_rate = choice(
 
 gain_of_full_supervision = choice(
     "When does full supervision help?",
-    question="A network is trained in two stages on $80$ noisy points, and tuned. Then all its parameters are "
-    "trained together. When does that lower the test error most?",
+    question="A network is trained in two stages on $80$ noisy points, with a well-chosen width. Then all its "
+    "parameters are trained together. When does that lower the test error most?",
     right="With few units, since each must be well placed.",
     because="Many units cover the target wherever k-means puts them. A few do so only if the targets guide them.",
     wrong={
         "With many units, since more parameters can move.": "Many units already fit the function, so the added "
         "freedom goes mostly into fitting the noise.",
-        "At any size alike, since the training error falls.": "The training error does fall, but the test error "
+        "Always equally, since the training error falls.": "The training error does fall, but the test error "
         "need not follow it.",
-        "At no size, since k-means gives the best centers.": "k-means never sees the targets, so it can leave too "
+        "Never, since k-means gives the best centers.": "k-means never sees the targets, so it can leave too "
         "few units where the function changes.",
     },
 )

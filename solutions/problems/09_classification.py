@@ -4,6 +4,8 @@ import numpy as np
 
 from rbf_teach.problems import Part, choice, problem, require
 
+BASE_TEN = "You took the logarithm to base 10. The natural one is the ln key."
+
 
 def softmax(logits):
     return np.exp(logits) / np.exp(logits).sum()
@@ -31,7 +33,7 @@ def shares(rng, count):
     """,
     parts=[
         Part(
-            r"At some point, the activations are $@z$. Which class is predicted there?",
+            r"For one input, the activations are $@z$. Which class is predicted?",
             points=3,
             answer=lambda s: s.predicted,
             mistakes={
@@ -85,7 +87,7 @@ def one_hot_decision(s):
     minutes=7,
     inputs=lambda rng: {
         "priors": list(shares(rng, 3)),
-        "densities": list(rng.choice(range(2, 16), 3, replace=False) / 10),
+        "densities": list(rng.choice(range(2, 10), 3, replace=False)),
         "of_A": list(rng.choice(range(1, 10), 3, replace=False) / 10),
     },
     wording=r"""
@@ -123,6 +125,9 @@ def one_hot_decision(s):
             answer=lambda s: s.of_B,
             mistakes={
                 "The denominator of Bayes' rule shrinks as much as its numerator.": lambda s: s.of_B / 10,
+                "The probability of class A does not shrink with the densities.": lambda s: (
+                    1 - s.posterior / 10
+                ),
                 "A low density does not make the classes equally probable.": lambda s: 0.5,
                 "That is the probability of class A.": lambda s: s.posterior,
             },
@@ -189,6 +194,7 @@ def normalized_posterior(s):
                 ),
                 "That is the exponential of the logit. Take its logarithm.": lambda s: s.odds * s.rest,
                 "That would be right if the other exponentials added up to 1.": lambda s: np.log(s.odds),
+                BASE_TEN: lambda s: s.needed / np.log(10),
             },
             solution=r"""
                 The other two exponentials add up to $@rest$, and they must make up $@left$ of the new sum. So the
@@ -205,7 +211,7 @@ def normalized_posterior(s):
             answer=lambda s: s.E,
             mistakes={
                 "The cross-entropy is minus the log-likelihood, so it is never negative.": lambda s: -s.E,
-                "You used logarithms to base 10.": lambda s: s.E / np.log(10),
+                BASE_TEN: lambda s: s.E / np.log(10),
                 "Use the probability of the true class, and not the largest one.": lambda s: (
                     -np.log(s.P.max(axis=1)).sum()
                 ),
@@ -278,6 +284,9 @@ def softmax_by_hand(s):
             mistakes={
                 "A wrong class has a derivative too, since its logit is in the denominator.": lambda s: (
                     s.old_b
+                ),
+                "You went uphill. The step goes against the derivative.": lambda s: (
+                    s.old_b + s.eta * s.P_wrong
                 ),
                 "The target of this class is 0, and not 1.": lambda s: s.old_b - s.eta * (s.P_wrong - 1),
                 "The derivative for a bias does not hold the activation.": lambda s: (
@@ -382,9 +391,7 @@ def two_species(rng):
                     s.middle - s.shift
                 ),
                 "The exponent holds σ², and you used σ.": lambda s: s.middle + s.shift / s.shared,
-                "Undoing an exponential takes the natural logarithm, and you used base 10.": lambda s: (
-                    s.middle + s.shift / np.log(10)
-                ),
+                BASE_TEN: lambda s: s.middle + s.shift / np.log(10),
             },
             solution=r"""
                 The numerators of Bayes' rule must be equal. Call the priors $P_A$ and $P_B$, and the means $c_A$
