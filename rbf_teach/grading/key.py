@@ -13,6 +13,7 @@ from ..execution import execute_solution
 from ..given_lines import digests
 from ..notebooks import read_notebook
 from ..student_copy import fingerprint, student_copy
+from .notebook import parse_notebook
 
 
 @dataclass
@@ -39,7 +40,7 @@ class AnswerKey:
         public = {task["name"]: Task(**task) for task in exported["record"]}
         fresh = {task["name"]: Task(**task) for task in exported["fresh"]}
         questions = {name: _question(blank, name) for name in public}
-        given = sorted(digests(cell.source for cell in blank.cells))
+        given = sorted(digests(cell.source for cell in blank.cells) | _lines_that_build_gave(path))
         asks_for_id = any("STUDENT_ID" in cell.source for cell in blank.cells if cell.cell_type == "code")
         edition = fingerprint(solution)
         return cls(
@@ -57,6 +58,12 @@ class AnswerKey:
     def most(self, *kinds: str) -> float:
         """Return the points of all tasks of these kinds together."""
         return sum(self.points(*kinds).values())
+
+
+def _lines_that_build_gave(solution: Path) -> set[str]:
+    """`build` adds problems to a set. A copy lists its own lines, but Colab may drop that list."""
+    built = solution.parent.parent / "exercises" / solution.name
+    return parse_notebook(built.read_bytes()).given_lines if built.exists() else set()
 
 
 def _question(blank: NotebookNode, name: str) -> str:

@@ -49,7 +49,7 @@ CONFIGURATION = {
     "html_theme": "sphinx_book_theme",
     "html_theme_options": {
         "navbar_persistent": [],  # the sidebar has a search box already
-        "use_download_button": False,  # a notebook is of no use without the package
+        "use_download_button": False,  # each page offers a copy of its notebook that runs alone
         "primary_sidebar_end": ["download.html"],
     },
     "html_extra_path": ["as_is"],
