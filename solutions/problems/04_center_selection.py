@@ -94,7 +94,8 @@ def merging_by_hand(s):
 
 def five_points(rng):
     """Three points and a center lie toward the left, and two points and a center toward the right."""
-    left, right = rng.integers([0, 0], [5, 7], (4, 2)), rng.integers([4, 0], [9, 7], (3, 2))
+    shift = [rng.integers(0, 4), 0]
+    left, right = rng.integers([0, 0], [5, 7], (4, 2)) + shift, rng.integers([4, 0], [9, 7], (3, 2)) + shift
     return {"X": rng.permutation([*left[1:], *right[1:]]), "c": np.array([left[0], right[0]])}
 
 
@@ -122,6 +123,7 @@ def five_points(rng):
                 $\mathbf c_2$. Each point counts the smaller of its two, so
                 $J = @nearest[0] + @nearest[1] + @nearest[2] + @nearest[3] + @nearest[4] = @J$.
             """,
+            tolerance=0.02,  # some students take each root, and square it again
         ),
         Part(
             r"Make one step, in which both centers move. Find the first coordinate of the new $\mathbf c_1$.",
@@ -161,6 +163,7 @@ def five_points(rng):
                 in the first cluster, and $@after[3]$ twice in the second. They add up to $J = @new_J$. It
                 has fallen, because the mean is the best center for a cluster.
             """,
+            tolerance=0.02,
         ),
     ],
 )
@@ -199,7 +202,7 @@ def three_pairs(rng):
     """,
     parts=[
         Part(
-            "Where does the larger center end?",
+            "Find the final position of the center that starts at $@x[1]$.",
             points=3,
             answer=lambda s: s.end[1],
             mistakes={
@@ -209,9 +212,9 @@ def three_pairs(rng):
                 ),
             },
             solution=r"""
-                At first, every point but $@x[0]$ is nearer to the larger center, so the centers move to
+                At first, every point but $@x[0]$ is nearer to the second center, so the centers move to
                 $@x[0]$ and $@moved$. Now $@x[1]$ changes its cluster, and the means become $@end[0]$ and
-                $@end[1]$. The border is halfway, at $@border$, so no point changes again. The larger center
+                $@end[1]$. The border is halfway, at $@border$, so no point changes again. The second center
                 stays at $@end[1]$.
             """,
         ),
@@ -412,6 +415,7 @@ def e_step_by_hand(s):
                 to $@scatter$. Each holds $d = 2$ coordinates, so we divide by $d N_1$:
                 $\sigma^2 = @scatter / (2 \cdot @count) = @variance$.
             """,
+            tolerance=0.01,
         ),
     ],
 )

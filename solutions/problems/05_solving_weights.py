@@ -6,11 +6,12 @@ from rbf_teach.problems import Part, choice, problem, require
 
 
 def two_targets(rng):
-    x = rng.integers(-3, 4) + np.array([0, rng.integers(3, 6)])
+    sigma = rng.choice([2, 2.5, 5])  # 1/(2σ²) needs no rounding
+    x = rng.integers(-3, 4) + np.array([0, rng.integers(np.ceil(1.2 * sigma), 2 * sigma + 1)])
     return {
         "x": x,
         "t": rng.choice([-3, -2, -1, 1, 2, 3, 4], 2, replace=False),
-        "sigma": rng.choice([2, 2.5, 3]),
+        "sigma": sigma,
         "new": rng.integers(x[0] + 1, x[1]),
     }
 
@@ -69,7 +70,6 @@ def two_targets(rng):
 def interpolation_by_hand(s):
     s.exponent = (s.x[1] - s.x[0]) ** 2 / (2 * s.sigma**2)
     s.g = np.exp(-s.exponent)
-    require(s.g > 0.1, "the units hardly overlap")
     s.det = 1 - s.g**2
     s.w = (s.t - s.g * s.t[::-1]) / s.det
     s.exponents = (s.new - s.x) ** 2 / (2 * s.sigma**2)
@@ -167,7 +167,7 @@ def three_around(mean, most, rng):
     minutes=9,
     inputs=lambda rng: {
         "z": three_around(rng.integers(4, 7), 5, rng) / 10,
-        "t": three_around(rng.integers(3, 8), 4, rng),
+        "t": three_around(rng.choice([-2, -1, 1, 2]), 4, rng),
         "strength": rng.choice([0.1, 0.2, 0.3, 0.4, 0.5]),
         "fraction": rng.choice([0.1, 0.2, 0.25, 0.4]),
     },
@@ -203,6 +203,7 @@ def three_around(mean, most, rng):
                 $\sum z_c t_c = @zt$. The penalty adds $\lambda$ to the first sum, and so
                 $w = @zt / (@zz + @strength) = @w$.
             """,
+            tolerance=0.01,
         ),
         Part(
             r"Find $b$ for the same $\lambda$.",
@@ -221,6 +222,7 @@ def three_around(mean, most, rng):
                 The residuals must add up to zero, so $b = \bar t - \bar z\, w$. That is
                 $@mean_t - @mean_z \cdot @w = @b$.
             """,
+            tolerance=0.01,
         ),
         Part(
             r"Which $\lambda$ shrinks $w$ to $@fraction$ times its value without the penalty?",
@@ -257,7 +259,7 @@ def ridge_by_hand(s):
 def two_patterns(rng):
     a, b = rng.permutation([0.6, 0.8])
     return {
-        "s": np.array([rng.choice([2, 2.5, 3, 4]), rng.choice([0.1, 0.2, 0.25])]),
+        "s": np.array([rng.integers(20, 41), rng.integers(1, 3)]) / 10,
         "v": np.array([[a, b], [b, -a]]),
         "ut": np.array([rng.integers(3, 10), rng.choice([-0.9, -0.8, -0.7, -0.6, 0.6, 0.7, 0.8, 0.9])]),
         "strength": rng.choice([0.2, 0.3, 0.4, 0.5]),
@@ -350,11 +352,14 @@ def pseudoinverse_by_hand(s):
 
 
 def two_pairs(rng):
-    """The pairs are equally wide, so that only three of the eight activations differ."""
-    spread = rng.integers(1, 4)
-    shift = 2 * spread + rng.integers(1, 4)
-    x = rng.integers(0, 5) + np.array([0, spread, shift, shift + spread])
-    return {"x": x, "t": rng.choice([-2, -1, 1, 2, 3], 4), "new": rng.integers(x[1] + 1, x[2])}
+    """The pairs are equally wide, so that only three of the eight activations differ.
+
+    They lie close together, since three decimals are too few for 1/(2σ²) when σ is large.
+    """
+    shift = rng.integers(5, 21)
+    spread = 2 * rng.integers(1, (shift + 3) // 4)
+    x = rng.integers(0, 10) + np.array([0, spread, shift, shift + spread])
+    return {"x": x / 10, "t": rng.choice([-2, -1, 1, 2, 3], 4), "new": rng.integers(x[1] + 1, x[2]) / 10}
 
 
 @problem(
@@ -457,6 +462,7 @@ def two_stage_training(s):
     s.top = s.p * s.right - s.q * s.right[::-1]
     s.w = s.top / s.det
     require(abs(s.w) > 0.3, "a unit hardly matters")
+    require(abs(s.w[0] - s.w[1]) < 8, "the weights magnify rounding errors")
     s.new_r = abs(s.new - s.c)
     s.z = np.exp(-(s.new_r**2) / (2 * s.sigma**2))
     s.y = s.z @ s.w
@@ -494,7 +500,7 @@ textbook_formula = choice(
     "The textbook formula",
     question=r"Wide Gaussians give $\Phi$ singular values from $10$ down to $10^{-10}$. A computer with $16$ "
     r"digits evaluates $(\Phi^\top \Phi)^{-1} \Phi^\top \mathbf t$. What is the likely result?",
-    right="Wrong weights, with no warning.",
+    right="Wrong weights, even in the first digit.",
     because=r"The singular values of $\Phi^\top \Phi$ span $22$ powers of ten, so rounding destroys the "
     r"small ones. A solver that works on $\Phi$ itself avoids this.",
     wrong={

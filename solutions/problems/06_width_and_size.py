@@ -7,9 +7,9 @@ from rbf_teach.problems import Part, choice, problem, require
 
 def four_predictions(rng):
     """Their mean has one decimal."""
-    truth = rng.integers(2, 8)
+    truth = rng.integers(4, 9)
     deviations = rng.choice([-9, -8, -7, -6, -5, -4, -3, 3, 4, 5, 6, 7, 8, 9], 3, replace=False)
-    mean = 10 * truth + rng.choice([-1, 1]) * rng.integers(3, 10)
+    mean = 10 * truth + rng.choice([-1, 1]) * rng.integers(3, 20)
     return {
         "f": truth,
         "y": (mean + rng.permutation([*deviations, -deviations.sum()])) / 10,
@@ -96,7 +96,7 @@ def bias_variance_sum(s):
     wording=r"""
         Four units $G(r) = \exp(-r^2 / (2\sigma^2))$ share one width $\sigma$. Their centers are A at $@c[0]$,
         B at $@c[1]$, C at $@c[2]$ and D at $@c[3]$. Distances are Euclidean, and $r_{\max}$ is the largest
-        between two centers.
+        distance between two centers.
     """,
     parts=[
         Part(
