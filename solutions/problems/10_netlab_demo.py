@@ -58,6 +58,7 @@ from rbf_teach.problems import Part, choice, problem, require
                 Netlab works with squared distances, and its spline is $r^2 \log r^2$, twice the textbook's. With
                 the natural logarithm, this is $@n2[1] \cdot @log_n2 = @spline$.
             """,
+            tolerance=0.01,
         ),
         Part(
             "Another Netlab network has $@sizes[0]$ inputs, $@sizes[1]$ thin-plate splines and $@sizes[2]$ outputs. "
@@ -84,6 +85,7 @@ def reading_a_netlab_network(s):
     s.z = np.exp(-s.exponent)
     require((s.z > 0.05) & (s.z < 1), "a unit is silent, or x is its center")
     s.y = s.z @ s.w2 + s.b2
+    require(s.n2[1] < 7, "the squared distance magnifies the rounding of its logarithm")
     s.log_n2 = np.log(s.n2[1])
     s.spline = s.n2[1] * s.log_n2
     d, H, M = s.sizes
@@ -95,7 +97,7 @@ def reading_a_netlab_network(s):
     "Netlab's widths",
     minutes=9,
     inputs=lambda rng: {
-        "c": np.sort(rng.choice(np.arange(-5, 8), 4, replace=False)),
+        "c": np.cumsum(rng.integers([-12, 5, 2, 2], [3, 14, 11, 11])) / 10,
         "scale": rng.choice([0.5, 1.5, 2, 3]),
     },
     wording=r"""

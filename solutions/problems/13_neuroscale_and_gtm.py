@@ -9,14 +9,14 @@ from rbf_teach.problems import Part, choice, problem, require
     "Responsibilities in a GTM",
     minutes=8,
     inputs=lambda rng: {
-        "m": np.column_stack([rng.integers(0, 3) + np.array([0, 2, 4]), rng.integers(0, 4, 3)]),
-        "x": rng.integers([1, 0], [6, 4]),
-        "sigma": rng.choice([1.5, 2]),
+        "m": np.column_stack([rng.integers(0, 3) + np.array([0, 2, 4]), rng.integers(0, 4, 3)]) / 5,
+        "x": rng.integers([1, 0], [6, 4]) / 5,
+        "sigma": rng.choice([0.3, 0.4]),  # narrow, so that three decimals suit the densities too
     },
     wording=r"""
         A GTM has three equally probable grid points on a latent line, at $-1$, $0$ and $1$. Its network maps
-        them to $@m[0]$, $@m[1]$ and $@m[2]$, in that order. The noise is Gaussian, with the standard deviation
-        $\sigma = @sigma$ in each coordinate. We observe the row $\mathbf x = @x$.
+        them to the component means $@m[0]$, $@m[1]$ and $@m[2]$, in that order. The noise is Gaussian, with the
+        standard deviation $\sigma = @sigma$ in each coordinate. We observe the row $\mathbf x = @x$.
     """,
     parts=[
         Part(
@@ -35,7 +35,7 @@ from rbf_teach.problems import Part, choice, problem, require
             """,
         ),
         Part(
-            r"The map draws $\mathbf x$ at the mean of its posterior over the grid points. Find that position.",
+            r"Find the position of $\mathbf x$ on the latent line, as its posterior mean.",
             points=2,
             answer=lambda s: s.position,
             mistakes={
@@ -43,7 +43,7 @@ from rbf_teach.problems import Part, choice, problem, require
                     s.R.argmax() - 1
                 ),
                 "The weights of a mean must add up to 1.": lambda s: s.g[2] - s.g[0],
-                "Average the grid points in the latent space, not their images among the data.": lambda s: (
+                "Average the grid points in the latent space, not the means among the data.": lambda s: (
                     s.R @ s.m[:, 0]
                 ),
             },
@@ -52,11 +52,12 @@ from rbf_teach.problems import Part, choice, problem, require
                 $@g[2] / @total = @R[2]$. Each grid point counts as much as its responsibility, and the middle
                 one is at $0$. So the mean is $-@R[0] + @R[2] = @position$.
             """,
+            tolerance=0.01,
         ),
     ],
 )
 def gtm_responsibilities_by_hand(s):
-    s.r2 = ((s.x - s.m) ** 2).sum(axis=1)
+    s.r2 = ((s.x - s.m) ** 2).sum(axis=1).round(2)  # exact, so that ties are found
     require(len({0, *s.r2}) == 4, "two distances are tied, or the row is a mean")
     s.g = np.exp(-s.r2 / (2 * s.sigma**2))
     require(s.g > 0.02, "a component is too far away to matter")

@@ -6,9 +6,9 @@ from rbf_teach.problems import Part, choice, problem, require
 
 
 def rare_faults(rng):
-    sound, faulty = 10 * rng.integers(12, 20), rng.integers(12, 31)
+    good, faulty = 10 * rng.integers(12, 20), rng.integers(12, 31)
     return {
-        "sound": sound,
+        "good": good,
         "faulty": faulty,
         "alarms": rng.integers(10, 31),
         "found": rng.integers(7, faulty - 2),
@@ -20,8 +20,8 @@ def rare_faults(rng):
     minutes=6,
     inputs=rare_faults,
     wording=r"""
-        A test set has $@sound$ sound parts and $@faulty$ faulty ones, and sound parts were the more common in
-        training too. A network labels $@found$ of the faulty parts as faulty, and also $@alarms$ of the sound ones.
+        A test set has $@good$ good parts and $@faulty$ faulty ones, and good parts were the more common in
+        training too. A network labels $@found$ of the faulty parts as faulty, and also $@alarms$ of the good ones.
         Give each answer as a number between $0$ and $1$.
     """,
     parts=[
@@ -36,7 +36,7 @@ def rare_faults(rng):
                 ),
             },
             solution=r"""
-                The baseline calls every part sound, so its accuracy is $@sound / @total = @baseline$. The network's
+                The baseline calls every part good, so its accuracy is $@good / @total = @baseline$. The network's
                 is lower, at $(@passed + @found) / @total = @accuracy$, although the baseline finds no fault at all.
             """,
         ),
@@ -57,7 +57,7 @@ def rare_faults(rng):
                 ),
             },
             solution=r"""
-                The share of right labels is $@passed / @sound = @shares[0]$ among the sound parts, and
+                The share of right labels is $@passed / @good = @shares[0]$ among the good parts, and
                 $@found / @faulty = @shares[1]$ among the faulty ones. Equally common classes would count equally,
                 which gives $(@shares[0] + @shares[1]) / 2 = @balanced$. By this score the network beats the
                 baseline, which has $0.5$.
@@ -67,11 +67,11 @@ def rare_faults(rng):
 )
 def accuracy_with_a_rare_class(s):
     require(s.alarms > s.found, "the plain accuracy already favors the network")
-    s.total = s.sound + s.faulty
-    s.passed = s.sound - s.alarms
-    s.baseline = s.sound / s.total
+    s.total = s.good + s.faulty
+    s.passed = s.good - s.alarms
+    s.baseline = s.good / s.total
     s.accuracy = (s.passed + s.found) / s.total
-    s.shares = np.array([s.passed / s.sound, s.found / s.faulty])
+    s.shares = np.array([s.passed / s.good, s.found / s.faulty])
     s.balanced = s.shares.mean()
     require(s.balanced > 0.6, "the network hardly beats the baseline")
 

@@ -13,7 +13,7 @@ from rbf_teach.problems import Part, choice, problem, require
         "x": rng.integers([1, 10, 4], [7, 25, 10]) * [1, 1, 10],
         "c": rng.integers([1, 10, 4], [7, 25, 10]) * [1, 1, 10],
         "deviations": rng.integers([1, 3, 2], [5, 13, 7]) * [1, 1, 10],
-        "copy": rng.integers(3, 10),
+        "twins": rng.choice(np.arange(4, 17), 2, replace=False) / 10,
     },
     wording=r"""
         A network has learned the widths $@sigma$ for its three columns. Its units are exponential,
@@ -58,23 +58,21 @@ from rbf_teach.problems import Part, choice, problem, require
         ),
         Part(
             r"""
-                Another network has a column with the width $@copy$, and an exact copy of it with the width
-                $@twice$. The copy is removed. Which width for the remaining column keeps every distance as it was?
+                Another network has a column with the width $@twins[0]$, and an exact copy of it with the width
+                $@twins[1]$. The copy is removed. Which width for the remaining column keeps every distance as it was?
             """,
             points=2,
             answer=lambda s: s.merged,
             mistakes={
-                "The copy added to every distance, so the width has to change.": lambda s: s.copy,
-                "It is the squares of the scaled differences that add.": lambda s: (
-                    1 / (1 / s.copy + 1 / s.twice)
-                ),
+                "The copy added to every distance, so the width has to change.": lambda s: s.twins[0],
+                "It is the squares of the scaled differences that add.": lambda s: 1 / np.sum(1 / s.twins),
                 "A width divides the difference, so one column doing the work of two is narrower.": lambda s: (
-                    np.hypot(s.copy, s.twice)
+                    np.hypot(*s.twins)
                 ),
             },
             solution=r"""
-                A difference of $1$ in both columns adds $1 / @copy^2 + 1 / @twice^2$ to $r^2$, which is
-                $5 / @twice^2$. One column must add as much, so its width is $@twice / \sqrt 5 = @merged$. The column
+                A difference of $1$ in both columns adds $1 / @twins[0]^2 + 1 / @twins[1]^2 = @added$ to $r^2$.
+                One column must add as much, so its width is $1 / \sqrt{@added} = @merged$. The column
                 now looks more relevant, although the network is the same.
             """,
         ),
@@ -90,8 +88,8 @@ def distance_in_widths(s):
     s.ratios = s.deviations / s.sigma
     s.least, s.most = s.ratios.min(), s.ratios.max()
     s.relevance = s.least / s.most
-    s.twice = 2 * s.copy
-    s.merged = s.twice / np.sqrt(5)
+    s.added = np.sum(1 / s.twins**2)
+    s.merged = 1 / np.sqrt(s.added)
 
 
 meaning_of_low_relevance = choice(

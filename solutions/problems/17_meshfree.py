@@ -22,9 +22,9 @@ from rbf_teach.problems import Part, choice, problem, require
     parts=[
         Part(
             r"""
-                On a square grid with the spacing $@spacing$, a point's four neighbors have the temperatures
-                $@neighbors$. The plate obeys $-\nabla^2 u = @q$. Which temperature does the stencil of these five
-                points give the middle one?
+                The temperature $u$ of a plate obeys $-\nabla^2 u = @q$. On a square grid with the spacing
+                $@spacing$, a point's four neighbors have the temperatures $@neighbors$. Use the stencil of these
+                five points to find the temperature of the middle one.
             """,
             points=3,
             answer=lambda s: s.u,

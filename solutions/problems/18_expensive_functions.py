@@ -76,9 +76,9 @@ def confidence_bound(s):
 
 
 def candidate_below_the_best(rng):
-    best, deviation = rng.integers(30, 80), rng.choice([10, 15, 20, 25, 30])
-    shortfall = deviation * rng.integers(1, 6) // 5
-    return {"best": best / 10, "y": (best - shortfall) / 10, "deviation": deviation / 10}
+    best, deviation = rng.integers(50, 90), rng.choice([10, 15, 20, 25, 30])
+    shortfall = deviation * rng.integers(1, 16)  # in hundredths
+    return {"best": best / 10, "y": (10 * best - shortfall) / 100, "deviation": deviation / 10}
 
 
 @problem(

@@ -14,9 +14,9 @@ from rbf_course import core
 CROSS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
 
 
-def accuracy_with_a_rare_class(sound, faulty, alarms, found):
-    t = np.repeat([0, 1], [sound, faulty])
-    y = np.repeat([0, 1, 0], [sound - alarms, alarms + found, faulty - found])
+def accuracy_with_a_rare_class(good, faulty, alarms, found):
+    t = np.repeat([0, 1], [good, faulty])
+    y = np.repeat([0, 1, 0], [good - alarms, alarms + found, faulty - found])
     return accuracy_score(t, 0 * t), balanced_accuracy_score(t, y)
 
 
@@ -24,9 +24,9 @@ def r_squared_of_a_baseline(t, y, constant):
     return r2_score(t, y), r2_score(t, [constant] * 4)
 
 
-def distance_in_widths(sigma, x, c, deviations, copy):
+def distance_in_widths(sigma, x, c, deviations, twins):
     relevances = deviations / sigma
-    with_copy = seuclidean([1, 1], [0, 0], [copy**2, (2 * copy) ** 2])
+    with_copy = seuclidean([1, 1], [0, 0], twins**2)
     return np.exp(-seuclidean(x, c, sigma**2)), min(relevances / relevances.max()), 1 / with_copy
 
 
