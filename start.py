@@ -4,7 +4,7 @@ python3 start.py            open the course in JupyterLab
 python3 start.py slides     the same, with the slide show extension
 python3 start.py add ZIP    add a later hand-out to this folder, and keep your edits
 python3 start.py test       run the whole course's tests; further arguments go to pytest
-python3 start.py COMMAND    run rbf-course's build, handout, grade or publish
+python3 start.py COMMAND    run rbf-course's build, handout, grade, publish, exam or quiz
 """
 
 import os
@@ -17,7 +17,9 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ENVIRONMENT = HERE / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = {"build": "[teach]", "slides": "[teach]", "grade": "[teach]", "publish": "[teach]", "test": "[test]"}
+EXTRAS = dict.fromkeys(["build", "slides", "grade", "publish", "exam", "quiz"], "[teach]") | {
+    "test": "[test]"
+}
 # Where all the tested versions in constraints.txt come ready-built.
 LAST_PYTHON = (3, 14)
 SYSTEMS = [("linux", "x86_64"), ("linux", "aarch64"), ("win32", "AMD64"), ("darwin", "arm64")]

@@ -13,11 +13,17 @@ from rbf_teach.execution import ONE_THREAD, execute
 from rbf_teach.notebooks import read_notebook
 
 ROOT = Path(__file__).parents[1]
+EVERY_LESSON = [f"{number:02}" for number in range(1, 19)]
+LONGEST_EXAM = ["--minutes", "240", "--versions", "26"]
 COMMANDS = {
     "import rbf_course": ["-c", "import rbf_course"],
     "import and first check": ["-c", "from rbf_course import check; check('gaussian_table', lambda *a: 0)"],
     "rbf-course --help": ["-m", "rbf_course", "--help"],
     "rbf-course handout": ["-m", "rbf_course", "handout", "out.zip"],
+    "rbf-course exam": ["-m", "rbf_course", "exam", "out", "01", "02", "03", "04", "05", "--versions", "3"],
+    "rbf-course exam, at its largest": ["-m", "rbf_course", "exam", "out", *EVERY_LESSON, *LONGEST_EXAM],
+    "rbf-course quiz": ["-m", "rbf_course", "quiz", "out.xml"],
+    "rbf-course quiz, at its largest": ["-m", "rbf_course", "quiz", "out.xml", "--versions", "100"],
     "rbf-course publish": ["-m", "rbf_course", "publish", "site"],
     "rbf-course build --check": ["-m", "rbf_course", "build", "--check"],
 }
