@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from string import Template, ascii_uppercase
 
@@ -19,17 +20,17 @@ from .papers import marking_scheme, paper
 
 CHOICES_SHARE = 1 / 6  # of the time, at most: a choice has no numbers to draw anew
 LEAST_FILLED = 0.93
-TRIES = 300
+TRIES = 200
 
 
 def choose_problems(bank: Mapping[str, Sequence[Problem]], minutes: int, seed: int) -> list[Problem]:
     """Return problems on every lesson that nearly fill the time, in the course's order."""
     rng = np.random.default_rng(seed)
-    for _ in range(TRIES):
-        chosen = _share_out(bank, minutes, rng)
-        problems = [each for lesson in bank for each in bank[lesson] if each in chosen[lesson]]
-        if all(chosen.values()) and _minutes(problems) >= LEAST_FILLED * minutes:
-            return sorted(problems, key=lambda problem: problem.is_choice)
+    tries = [_share_out(bank, minutes, rng) for _ in range(TRIES)]
+    full = [each for each in tries if all(each) and sum(map(_minutes, each)) >= LEAST_FILLED * minutes]
+    if full:
+        chosen = max(full, key=_lessons_with_a_calculation)
+        return sorted(chain(*chosen), key=lambda problem: problem.is_choice)
     numeric = _minutes([each for problems in bank.values() for each in problems if not each.is_choice])
     if numeric < minutes:
         raise CourseError(
@@ -46,22 +47,28 @@ def _minutes(problems: Sequence[Problem]) -> float:
     return sum(problem.minutes for problem in problems)
 
 
+def _lessons_with_a_calculation(chosen: Sequence[Sequence[Problem]]) -> int:
+    return sum(not all(problem.is_choice for problem in problems) for problems in chosen)
+
+
 def _share_out(
     bank: Mapping[str, Sequence[Problem]], minutes: int, rng: np.random.Generator
-) -> dict[str, list[Problem]]:
-    """While any problem fits, give one to the lesson that has had the least time."""
+) -> list[list[Problem]]:
+    """Return each lesson's problems. While any fits, one goes to the lesson that has had the least time."""
     waiting = [(lesson, problem) for lesson in bank for problem in bank[lesson]]
     rng.shuffle(waiting)
-    chosen: dict[str, list[Problem]] = {lesson: [] for lesson in bank}
+    chosen = set()
+    spent = dict.fromkeys(bank, 0.0)
     time_left, time_for_choices = float(minutes), CHOICES_SHARE * minutes
     while waiting:
-        lesson, problem = min(waiting, key=lambda pair: _minutes(chosen[pair[0]]))
-        waiting.remove((lesson, problem))
+        waiting.sort(key=lambda pair: spent[pair[0]])
+        lesson, problem = waiting.pop(0)
         if problem.minutes <= (min(time_left, time_for_choices) if problem.is_choice else time_left):
-            chosen[lesson].append(problem)
+            chosen.add((lesson, problem.name))
+            spent[lesson] += problem.minutes
             time_left -= problem.minutes
             time_for_choices -= problem.minutes * problem.is_choice
-    return chosen
+    return [[problem for problem in bank[lesson] if (lesson, problem.name) in chosen] for lesson in bank]
 
 
 def write_exam(

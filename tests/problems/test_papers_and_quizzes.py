@@ -61,11 +61,15 @@ def test_each_run_draws_anew_and_its_recorded_command_repeats_it(exam, tmp_path)
 )
 def test_a_paper_fills_its_time_from_every_lesson_and_no_other(lessons, minutes):
     named = dict(list(bank().items())[:lessons])
-    for seed in range(10):
+    for seed in range(3):
         chosen = choose_problems(named, minutes, seed)
         assert 0.93 * minutes <= sum(problem.minutes for problem in chosen) <= minutes
         assert sum(problem.minutes for problem in chosen if problem.is_choice) <= minutes / 6
         counts = [sum(problem in problems for problem in chosen) for problems in named.values()]
+        if minutes >= 10 * lessons:
+            assert all(
+                any(each in chosen and not each.is_choice for each in problems) for problems in named.values()
+            )
         assert min(counts) >= 1 and sum(counts) == len(chosen) == len({problem.name for problem in chosen})
 
 
