@@ -1,9 +1,12 @@
 """Markdown as HTML, with its formulas left for MathJax, as our pages and Moodle expect them."""
 
+import re
 from html import escape
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+_FORMULA_AND_STOP = re.compile(r'<span class="math inline">[^<]*</span>[,.:;?]')
 
 
 def _math(tex: str, options: dict) -> str:
@@ -11,5 +14,10 @@ def _math(tex: str, options: dict) -> str:
 
 
 _markdown = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True, renderer=_math)
-as_html = _markdown.render
-as_inline_html = _markdown.renderInline
+
+
+def as_html(text: str, inline: bool = False) -> str:
+    """Return the HTML, in paragraphs unless it is to be inline."""
+    html = _markdown.renderInline(text) if inline else _markdown.render(text)
+    # A browser would begin a line with the comma that follows a formula.
+    return _FORMULA_AND_STOP.sub(r'<span style="white-space: nowrap">\g<0></span>', html)

@@ -10,7 +10,7 @@ from rbf_course.checks.by_hand import Question, Variant
 from rbf_course.files import CourseError, write_bytes
 
 from ..identity import read_identity
-from ..markup import as_html, as_inline_html
+from ..markup import as_html
 from .bank import for_credit, read_bank, require_private
 from .wording import in_points
 
@@ -81,7 +81,7 @@ def _add_choice(quiz: Element, name: str, variant: Variant) -> None:
     reasons = {place: reason for reason, place in asked.mistakes.items()}
     for place, choice in enumerate(asked.choices):
         fraction = "100" if place == asked.answer else "0"
-        answer = _add_html(question, "answer", as_inline_html(choice), fraction=fraction)
+        answer = _add_html(question, "answer", as_html(choice, inline=True), fraction=fraction)
         _add_html(answer, "feedback", escape(reasons.get(place, "Right.")))
 
 

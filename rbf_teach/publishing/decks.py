@@ -3,8 +3,6 @@
 from html import escape
 from urllib.parse import quote
 
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -12,6 +10,7 @@ from pygments.lexers import PythonLexer
 
 from ..identity import Identity
 from ..links import without_dead_links
+from ..markup import as_html
 from ..notebooks import is_collapsed
 
 PAGE = """<!doctype html>
@@ -42,15 +41,8 @@ PAGE = """<!doctype html>
 """
 
 
-def _math(tex: str, options: dict) -> str:
-    return rf"\[{escape(tex)}\]" if options["display_mode"] else rf"\({escape(tex)}\)"
-
-
-_markdown = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True, renderer=_math)
-
-
 def _prose(text: str) -> str:
-    return f"<div>{_markdown.render(without_dead_links(text, '', present=()))}</div>"
+    return f"<div>{as_html(without_dead_links(text, '', present=()))}</div>"
 
 
 def _output(output: NotebookNode) -> str:

@@ -86,7 +86,7 @@ def write_project(course: Path, pages: Mapping[str, Page], folder: Path) -> list
         else:
             content.metadata.setdefault("language_info", {"name": "python"})  # one that never ran has none
             _translate_cells(content)
-            _say_how_to_run(content, name)
+            _say_how_to_run(content, name, has_practice=f"practice/{Path(name).stem}.md" in pages)
             write_notebook(folder / name, content)
 
     readme = str(outgoing(course, "README.md", pages))
@@ -111,14 +111,16 @@ def _list_of_decks(pages: Mapping[str, Page]) -> str:
     return f"# Slides\n\n{keys}\n\n{''.join(links)}"
 
 
-def _say_how_to_run(notebook: NotebookNode, name: str) -> None:
+def _say_how_to_run(notebook: NotebookNode, name: str, has_practice: bool) -> None:
     texts = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     if not texts:
         return
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     has_sliders = any(MAKES_LIVE_FIGURE.search(cell.source) for cell in code)
     they_move = any(output.get("metadata", {}).get("live") for cell in code for output in cell.outputs)
-    texts[0].source = under_title(texts[0].source, how_to_run(name, has_sliders and not they_move))
+    texts[0].source = under_title(
+        texts[0].source, how_to_run(name, has_sliders and not they_move, has_practice)
+    )
 
 
 def _translate_cells(notebook: NotebookNode) -> None:

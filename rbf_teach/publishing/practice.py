@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from rbf_course.checks.by_hand import NOT_RIGHT, Question, Variant
 
-from ..markup import as_html, as_inline_html
+from ..markup import as_html
 from ..problems.bank import for_practice, read_bank
 from ..problems.define import Problem
 
@@ -77,8 +77,8 @@ def _field(label: str, question: Question) -> str:
     if question.choices:
         inputs = "".join(
             f'<label><input type="radio" name="choice" value="{place}"> '
-            f"<span><b>{chr(ord('A') + place)}.</b> {as_inline_html(choice)}</span></label>"
+            f"<span><b>{chr(ord('A') + place)}.</b> {as_html(choice, inline=True)}</span></label>"
             for place, choice in enumerate(question.choices)
         )
-    legend = as_inline_html(label + question.text)
+    legend = as_html(label + question.text, inline=True)
     return f"<fieldset><legend>{legend}</legend>{inputs}<output></output></fieldset>"

@@ -28,7 +28,7 @@ To bring in a later download and keep your work, run `python3 start.py add path/
 """
 
 
-def how_to_run(page: str, has_stills: bool) -> str:
+def how_to_run(page: str, has_stills: bool, has_practice: bool) -> str:
     """Return the note that goes under a notebook's title."""
     path = PurePosixPath(page)
     top = "../" * page.count("/")
@@ -40,4 +40,6 @@ def how_to_run(page: str, has_stills: bool) -> str:
     ]
     if path.parent.as_posix() == "notebooks":
         lines[-1] += f' <a href="../slides/{quote(path.stem)}.html">This lesson as slides</a>.'
+    if has_practice:
+        lines[-1] += f' <a href="{top}practice/{quote(path.stem)}.html">Practice by hand</a>.'
     return f'<p class="how-to-run">{"<br>".join(lines)}</p>'

@@ -53,6 +53,12 @@ def said(page, typed):
     return page.locator("output").first.inner_text()
 
 
+def test_the_lesson_leads_to_its_practice(phone, address):
+    phone.get_by_role("link", name="the lesson").click()
+    phone.get_by_role("link", name="Practice by hand").click()
+    expect(phone).to_have_url(address)
+
+
 def test_a_typed_number_is_judged(phone):
     r = distance(phone)
     phone.get_by_label("Your answer").focus()

@@ -133,8 +133,11 @@ def test_a_quiz_has_a_category_of_new_numbers_for_each_problem(course):
             r"%100%([\d.]+):0.005000#Right.~%0%([\d.]+):0.005000#That is r²", text
         ).groups()
         assert float(wrong) == pytest.approx(float(right) ** 2, abs=1e-4)
-    answers = {each.findtext("text"): each.get("fraction") for each in questions[-1].iter("answer")}
-    assert answers == {r'At <span class="math inline">\(r = 0\)</span>.': "100", "Far off.": "0"}
+    answers = {
+        re.sub("<.*?>", "", each.findtext("text")): each.get("fraction")
+        for each in questions[-1].iter("answer")
+    }
+    assert answers == {r"At \(r = 0\).": "100", "Far off.": "0"}
 
 
 def test_the_bank_is_large_enough_for_the_course():
