@@ -36,7 +36,7 @@ build each method in a few lines of Python, break it, repair it, and test what i
 """
 # Each is offered if the site has such a page, and leads to the first one.
 OFFERS = {
-    "practice/.*": "[Practice](<{}>): problems to do by hand, with new numbers each time and worked solutions.",
+    "practice/.*": "[Practice](<{}>): problems to do by hand, with worked solutions and new numbers on request.",
     "exercises/.*": "[Exercises](<{}>): code to write in Jupyter, which tells you what is wrong with an answer.",
     "solutions/.*": "[Solutions](<{}>) to the exercises.",
     "docs/glossary.md": "[A glossary](<{}>) in English, Polish and Turkish.",
