@@ -183,6 +183,7 @@ def test_no_box_clips_a_formula(site, offline, lesson, width):
     visit(offline, site / f"notebooks/{lesson}.html")
     offline.evaluate("sayWhatScrolls()")
     assert offline.evaluate(GATHER_FORMULAS) > 20
+    offline.add_style_tag(content="html { scrollbar-width: none }")  # it would come and go between pictures
     offline.add_style_tag(content=".bd-header-article, #pst-back-to-top { display: none !important }")
     clipped = Image.open(io.BytesIO(offline.locator("article").screenshot()))
     offline.add_style_tag(content=".math, mjx-container { overflow: visible !important }")
