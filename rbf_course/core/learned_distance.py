@@ -82,14 +82,9 @@ def gradient_outer_product(
     W, _, decay = _fitted(U, T, alpha, basis, F)
     total = np.zeros((U.shape[1], U.shape[1]))
     for w in W.T:
-        gradients = summed_gradients(U, U, decay, w)
+        gradients = decay @ (w[:, None] * U) - (decay @ w)[:, None] * U  # Σ w·decay·(c − u) at each row u
         total += gradients.T @ gradients
     return total / T.size
-
-
-def summed_gradients(U: Array, centers: Array, decay: Array, w: Array) -> Array:
-    """Return ∇y = Σ w·decay·(c − u) at each row of U, N×d. `decay` is −G′(r)/r for each row and center."""
-    return decay @ (w[:, None] * centers) - (decay @ w)[:, None] * U
 
 
 def matrix_power(symmetric: ArrayLike, power: float) -> Array:

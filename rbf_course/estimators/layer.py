@@ -10,10 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..core.arguments import Array, as_matrix, check_n_centers
-from ..core.basis import BASES
 from ..core.centers import kmeans, merge_down, representation_error
-from ..core.distances import squared_distances
-from ..core.learned_distance import summed_gradients
 from ..core.mixture import Mixture, data_variance, fit_mixture, start_mixture
 from ..core.model_selection import largest_distance_width, mixture_widths, nearest_center_width
 from ..core.network import block_activations
@@ -53,23 +50,13 @@ class Layer:
 
     def __call__(self, X: Array) -> Array:
         """Return Z for rows in the user's units: a column for each unit, and then one for each term."""
+        if self.terms:
+            X = np.where(self.terms.is_code(X), self.terms.median, X)
         U = self.scaler.apply(X)
         if self.elliptical and self.mixture:
             return np.exp(self.mixture.exponents(U) / self.widths**2)
         Z = block_activations(U, self.centers, self.widths, self.basis)
         return Z if self.terms is None else np.hstack([Z, self.terms(X)])
-
-    def gradients(self, w: Array) -> Array:
-        """Return the gradient of Z·w at each center, H×d."""
-        centers = self.centers
-        if self.elliptical and self.mixture:
-            precisions = np.linalg.inv(self.mixture.full_covariances)
-            heights = np.exp(self.mixture.exponents(centers) / self.widths**2) * w / self.widths**2
-            pulls = (np.einsum("hij,hj->hi", precisions, centers - point) for point in centers)
-            return np.array([height @ pull for height, pull in zip(heights, pulls, strict=True)])
-        decay = -2 * BASES[self.basis].slope(squared_distances(centers, centers) / self.widths**2)
-        np.fill_diagonal(decay, 0)
-        return summed_gradients(centers, centers, decay, w / self.widths**2)
 
 
 class Trial(NamedTuple):

@@ -11,9 +11,8 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import minimize
 
-from ..core.arguments import Array, beyond_rounding
+from ..core.arguments import EPS, Array, beyond_rounding
 from ..core.blocks import one_thread, row_blocks
-from ..core.centers import kmeans, nearest_center
 from ..core.distances import squared_distances, squared_gaps
 from ..core.learned_distance import Evidence, gradient_outer_product, kernel_evidence, matrix_power
 from ..core.network import activations
@@ -22,35 +21,31 @@ from ..core.weights import Sums, ridge, svd_by_sums
 from .layer import Coordinates, Layer, Solution, Trial, data_spread, place_units
 from .parameters import Options
 from .sampling import JUDGED_ROWS, Sample, held_out_residuals, merged, row_numbers
-from .terms import NO_TERMS, Terms, column_terms
+from .terms import NO_TERMS, Terms, column_terms, with_trends
 
 GROUP_ROWS = 300
 MOST_GROUPS = 3
 MAJORITY = 5  # the evidence assumes Gaussian targets, which a few ones among many zeros are far from
-MANY_STEPS = 15
-FEW_STEPS = 6
+STEPS = {"exponential": 8, "gaussian": 15}  # more steps on the stretches would fit the noise in a small table
 TOLERANCE = 3e-4  # for L-BFGS, which then stops at gains of less than about one in the log evidence
-# The prior's scale for the logarithm of a stretch. Labels are noisier than the evidence assumes.
-FREEDOM = 0.5
-FREEDOM_WITH_LABELS = 0.1
+FREEDOM = (
+    0.5  # the prior's scale for the logarithm of a column's stretch; twice that for the size of its terms
+)
+FREEDOM_WITH_LABELS = 0.15  # labels are noisier than the evidence assumes
 MOST_TERM_COLUMNS = 500
-TERM_SIZES = (0.003, 100.0)  # beside the units; larger terms would drown the weakest ridge in rounding
-CLEAR_SLOPE = 5  # in standard errors
-MOST_BEND = 0.4  # the rise along a column that is not its line's, as a share of the line's
+LARGEST_FACTOR = 100  # on a term; a larger one would drown the weakest ridge in rounding
 MOST_ROUNDS = 4  # of reshaping by the gradients
 MOST_MIXED_COLUMNS = 300  # "auto" learns no whole matrix for more
-CLUSTERS = 16  # that are left out in turn, to see how a basis bridges gaps
-# The most error across gaps that Gaussians may have, as a multiple of the exponential's. Those narrower than
-# the data can swing wildly, which ruins a regression but costs a classifier only the rows concerned.
-NARROW_MARGIN = 0.8
-LABEL_MARGIN = 1.15
 LIST_COPIES = 5  # rows with this many copies are a list of cases, which exponential units should memorize
 PATCH_ROWS = 200
-PATCH_GAIN = 5  # in log evidence
+# What Gaussians must gain in log evidence, and the most error that they may expect, as a share of their rival's.
+# A wild swing ruins a regression, but costs a classifier only the rows concerned.
+BARS = {"labels": (0, 1.1), "values": (0, 1.0), "patch": (5, 0.5)}
 WEAKEST_ALPHA = {"exponential": 1e-4, "gaussian": 1e-8}
 STRONGEST_ALPHA = 100.0
 CENTERS = (1000, 1500)  # for "auto": an eighth of the rows, within these bounds
-NOISY_ALPHA = 0.2  # above this, noise hides what more than half of those centers could add
+NOISY_ALPHA = 0.2  # above this, noise hides what Gaussians, or more than half of those centers, could add
+MOST_DOUBT = 0.6  # as a share of the targets' variance; with more, the basis hardly matters
 ALPHAS = 4.0 ** np.arange(-17, 23)  # that leave-one-out may try, as multiples of the evidence's
 MOST_ALPHA = 1e5
 JITTER = 1e-8  # keeps K positive definite when centers coincide
@@ -72,15 +67,9 @@ class Kernel:
     basis: str
     width: float
     stretch: Array
+    factors: Array  # by which the terms are enlarged
     rotation: Array | None = None
     alpha: float = 0.05
-    line_size: float = 0.5
-    ramp_size: float = 0.5
-
-    @property
-    def factors(self) -> Array:
-        """How much each term is enlarged."""
-        return np.where(self.terms.is_line, self.line_size, self.ramp_size)
 
     def coordinates(self, U: Array) -> Array:
         """Return scaled rows in the learned coordinates."""
@@ -144,24 +133,28 @@ def learn_kernels(
     sample: Sample, scaler: Coordinates, options: Options, terms: Terms = NO_TERMS, choose_basis: bool = False
 ) -> list[Kernel]:
     """Return the kernel that the evidence prefers, and a second in the same coordinates if it sees fine detail."""
-    few = _distinct(sample.part(MOST_GROUPS * GROUP_ROWS, MAJORITY), scaler, terms)
+    part = sample.part(MOST_GROUPS * GROUP_ROWS, MAJORITY)
+    if not sample.classifies:
+        terms = with_trends(terms, *_distinct(part, scaler, terms)[1:])
+    few = _distinct(part, scaler, terms)
     N, d = few.U.shape
     parts = np.array_split(np.arange(N), max(round(N / GROUP_ROWS), 1))
     groups = [Group(few.U[rows], few.T[rows], few.F[rows]) for rows in parts]
-    start = Kernel(terms, "exponential", 2 * data_spread(groups[0].U), np.ones(d))
+    stretch = _first_stretch(few, terms) if options.learns_distance else np.ones(d)
+    width = 2 * data_spread(groups[0].U * stretch)
+    start = Kernel(terms, "exponential", width, stretch, np.where(terms.is_trend, 1, 0.5))
     freedom = FREEDOM_WITH_LABELS if sample.classifies else FREEDOM
     with options.bar("distance", total=3) as bar:
-        kernel = _climb(start, groups, MANY_STEPS, freedom if options.learns_distance else None)  # step 2
-        if not sample.classifies:
-            kernel = _extend_lines(kernel, groups[0])
+        kernel = _climb(start, groups, freedom if options.learns_distance else 0)  # step 2
         bar.update()
         if options.metric == "full" or (options.metric == "auto" and d <= MOST_MIXED_COLUMNS):
             kernel = _follow_gradients(kernel, groups, insist=options.metric == "full")  # step 3
         bar.update()
         kernels = [kernel]
-        is_list = min(len(sample.rows), MOST_GROUPS * GROUP_ROWS) >= LIST_COPIES * N
+        is_list = len(part.rows) >= LIST_COPIES * N
         if choose_basis and not is_list:  # step 4
-            kernels = [_choose_basis(kernel, groups, sample.classifies)]
+            if kernel.alpha < NOISY_ALPHA and _doubt(kernel, groups[0]) < MOST_DOUBT * groups[0].T.var():
+                kernels = [_gaussian(kernel, groups, "labels" if sample.classifies else "values") or kernel]
             if not sample.classifies:
                 kernels += _fine_detail(kernels[0], _distinct(sample, scaler, terms))
         bar.update()
@@ -184,6 +177,15 @@ def _distinct(sample: Sample, scaler: Coordinates, terms: Terms) -> Group:
     return Group(U, T - T.mean(axis=0), F - F.mean(axis=0))
 
 
+def _first_stretch(group: Group, terms: Terms) -> Array:
+    """Return a guess to climb from, which favors the columns that explain some of the targets by themselves."""
+    U, T, F = group
+    correlations = np.linalg.norm(F.T @ T, axis=1) / (np.linalg.norm(F, axis=0) * np.linalg.norm(T) + EPS)
+    explained = np.zeros(U.shape[1])
+    np.maximum.at(explained, terms.column, correlations**2)
+    return (explained + 3 / len(T)) ** (1 / 4)  # chance alone explains about 3 / N
+
+
 def _spread(kernel: Kernel, groups: list[Group]) -> float:
     return data_spread(kernel.coordinates(groups[0].U))
 
@@ -197,72 +199,43 @@ def _evidence(kernel: Kernel, groups: list[Group]) -> Evidence:
     return Evidence(*(np.sum(parts, axis=0) for parts in zip(*each, strict=True)))
 
 
-def _inverse(kernel: Kernel, group: Group) -> tuple[Array, float]:
-    """Return C⁻¹, for C = K + FFᵀ + αI, and the squared amplitude that suits the targets best."""
-    F = group.F * kernel.factors
-    inverse = np.linalg.inv(kernel.between(group.U, group.U) + F @ F.T + kernel.alpha * np.eye(len(F)))
-    return inverse, float(np.mean(group.T * (inverse @ group.T)))
+def _climb(start: Kernel, groups: list[Group], freedom: float = 0.0, narrowest: float = 0.0) -> Kernel:
+    """Raise the evidence by L-BFGS, over factors on the width, α, the lines and the ramps.
 
-
-def _climb(
-    start: Kernel, groups: list[Group], steps: int, freedom: float | None = None, narrowest: float = 0.0
-) -> Kernel:
-    """Raise the evidence by L-BFGS, over the width, alpha and the terms' sizes. `freedom` stretches columns too.
-
-    A stretch e^θ costs √(1 + (θ / freedom)²). So columns stay alike unless the targets say otherwise, and
-    yet a useless one can shrink a long way.
+    With `freedom`, each column also gets a factor on its own terms, and one on its stretch. A factor e^θ costs
+    √(1 + (θ / freedom)²). So columns stay alike unless the targets say otherwise, and yet a useless one can
+    shrink a long way.
     """
-    n_stretches = len(start.stretch) if freedom else 0
+    terms = start.terms
+    d = len(start.stretch) if freedom else 0
+    members = np.vstack(
+        [terms.is_line & ~terms.is_trend, ~terms.is_line, terms.column == np.arange(d)[:, None]]
+    )
+    freedoms = np.array([1, np.inf, 1, 1] + d * [2 * freedom] + d * [freedom])
     size = np.sqrt(sum(len(group.U) for group in groups))  # keeps the first steps moderate
-    is_line = start.terms.is_line
 
     def kernel_at(logs: Array) -> Kernel:
-        width, alpha, line_size, ramp_size = np.exp(logs[:4]).tolist()
-        stretch = np.exp(logs[4:]) if freedom else start.stretch
         return replace(
-            start, width=width, alpha=alpha, line_size=line_size, ramp_size=ramp_size, stretch=stretch
+            start,
+            width=start.width * np.exp(logs[0]),
+            alpha=start.alpha * np.exp(logs[1]),
+            factors=np.minimum(start.factors * np.exp(logs[2 : 4 + d] @ members), LARGEST_FACTOR),
+            stretch=start.stretch * np.exp(logs[4 + d :]) if d else start.stretch,
         )
 
     def cost(logs: Array) -> tuple[float, Array]:
         value, by_stretch, by_alpha, by_size = _evidence(kernel_at(logs), groups)
-        gradient = np.array([-by_stretch.sum(), by_alpha, by_size[is_line].sum(), by_size[~is_line].sum()])
-        if freedom:
-            prices = np.hypot(1, logs[4:] / freedom)
-            value -= (prices - 1).sum()
-            gradient = np.append(gradient, by_stretch - logs[4:] / freedom**2 / prices)
-        return -value / size, -gradient / size
+        gradient = np.hstack([-by_stretch.sum(), by_alpha, members @ by_size, by_stretch[:d]])
+        prices = np.hypot(1, logs / freedoms)
+        return ((prices - 1).sum() - value) / size, (logs / freedoms**2 / prices - gradient) / size
 
     spread = _spread(start, groups)
-    widths = (narrowest or spread / 300, spread * 30)
-    ranges = [widths, (WEAKEST_ALPHA[start.basis], STRONGEST_ALPHA), TERM_SIZES, TERM_SIZES]
-    bounds = np.log(ranges + n_stretches * [(1e-3, 1e3)])
-    logs = np.log([start.width, start.alpha, start.line_size, start.ramp_size] + n_stretches * [1])
-    limits = {"maxfun": steps, "ftol": TOLERANCE}
-    return kernel_at(minimize(cost, logs, jac=True, method="L-BFGS-B", bounds=bounds, options=limits).x)
-
-
-def _extend_lines(kernel: Kernel, group: Group) -> Kernel:
-    """Let a line go on beyond the data if its slope is clear, and the network is nearly straight along it."""
-    inverse, signal = _inverse(kernel, group)
-    F = group.F * kernel.factors
-    W = inverse @ group.T
-    slopes = F.T @ W
-    variances = signal * (1 - np.einsum("nk,nk->k", F, inverse @ F))
-
-    def mean_output(j: int, row: int) -> Array:
-        """Return the mean output, up to a constant, if every row had this row's value in column j."""
-        U = group.U.copy()
-        U[:, j] = U[row, j]
-        return kernel.between(U, group.U).mean(axis=0) @ W + (F[row] * (kernel.terms.column == j)) @ slopes
-
-    endless = kernel.terms.is_line & ((slopes**2).max(axis=1) > CLEAR_SLOPE**2 * variances)
-    for k in np.flatnonzero(endless):
-        j = kernel.terms.column[k]
-        low, high = np.argsort(F[:, k])[[len(F) // 10, -1 - len(F) // 10]]
-        by_line = (F[high, k] - F[low, k]) * slopes[k]
-        by_the_rest = mean_output(j, high) - mean_output(j, low) - by_line
-        endless[k] = np.linalg.norm(by_the_rest) < MOST_BEND * np.linalg.norm(by_line)
-    return replace(kernel, terms=replace(kernel.terms, endless=endless))
+    widths = np.divide([narrowest or spread / 300, spread * 30], start.width)
+    alphas = np.divide([WEAKEST_ALPHA[start.basis], STRONGEST_ALPHA], start.alpha)
+    bounds = np.log([widths, alphas] + (2 + 2 * d) * [(1e-3, 1e3)])
+    first = np.zeros(len(freedoms))
+    limits = {"maxfun": STEPS[start.basis], "ftol": TOLERANCE}
+    return kernel_at(minimize(cost, first, jac=True, method="L-BFGS-B", bounds=bounds, options=limits).x)
 
 
 def _follow_gradients(kernel: Kernel, groups: list[Group], insist: bool) -> Kernel:
@@ -279,7 +252,7 @@ def _follow_gradients(kernel: Kernel, groups: list[Group], insist: bool) -> Kern
             break
         kernel = reshaped
         evidence += gain
-    return kernel if kernel.rotation is None else _climb(kernel, groups, FEW_STEPS)
+    return kernel if kernel.rotation is None else _climb(kernel, groups)
 
 
 def _reshaped(kernel: Kernel, groups: list[Group]) -> Kernel:
@@ -301,34 +274,17 @@ def _reshaped(kernel: Kernel, groups: list[Group]) -> Kernel:
     return replace(turned, width=kernel.width * _spread(turned, groups) / _spread(kernel, groups))
 
 
-def _choose_basis(rough: Kernel, groups: list[Group], classifies: bool) -> Kernel:
-    """Return a Gaussian kernel if it has more evidence than the exponential one, and also bridges gaps.
+def _gaussian(rival: Kernel, groups: list[Group], kind: str, gap: float = 0.0) -> Kernel | None:
+    """Climb from wide Gaussians, or from narrow ones just above a `gap`. Return them if they beat the rival.
 
     Rows that nearly repeat vouch for each other, so the evidence alone can favor Gaussians that swing
-    wildly between them. Leaving out a whole cluster at a time shows that up.
+    wildly between them. The error that those expect of themselves between the rows shows that up.
     """
-    spread = _spread(rough, groups)
-    smooth = _climb(replace(rough, basis="gaussian", width=spread, alpha=0.05), groups[:1], FEW_STEPS)
-    if _evidence(smooth, groups).value <= _evidence(rough, groups).value:
-        return rough
-    V = rough.coordinates(groups[0].U)
-    clusters = nearest_center(V, kmeans(V, V[:CLUSTERS], max_steps=5))
-    if classifies:
-        margin = LABEL_MARGIN
-    elif smooth.width < spread:
-        margin = NARROW_MARGIN
-    else:
-        margin = 1.0
-    bridges = _gap_error(smooth, groups[0], clusters) < margin * _gap_error(rough, groups[0], clusters)
-    return smooth if bridges else rough
-
-
-def _gap_error(kernel: Kernel, group: Group, clusters: Array) -> float:
-    """Return the squared error of predicting each cluster from the others, without refitting."""
-    inverse, _ = _inverse(kernel, group)
-    W = inverse @ group.T
-    members = [clusters == cluster for cluster in np.unique(clusters)]
-    return sum(float((np.linalg.solve(inverse[np.ix_(m, m)], W[m]) ** 2).sum()) for m in members)
+    start = replace(rival, basis="gaussian", width=1.5 * gap or _spread(rival, groups), alpha=0.03)
+    smooth = _climb(start, groups[:1], narrowest=gap)
+    gain, share = BARS[kind]
+    wins = _evidence(smooth, groups).value > _evidence(rival, groups).value + gain
+    return smooth if wins and _doubt(smooth, groups[0]) < share * _doubt(rival, groups[0]) else None
 
 
 def _fine_detail(kernel: Kernel, table: Group) -> list[Kernel]:
@@ -344,18 +300,19 @@ def _fine_detail(kernel: Kernel, table: Group) -> list[Kernel]:
     T = table.T[rows]
     F = table.F[rows]
     patch = Group(table.U[rows], T - T.mean(axis=0), F - F.mean(axis=0))
-    start = replace(kernel, basis="gaussian", width=1.5 * gap, alpha=0.01)
-    fine = _climb(start, [patch], MANY_STEPS, narrowest=gap)
-    gain = _evidence(fine, [patch]).value - _evidence(kernel, [patch]).value
-    return [fine] if gain > PATCH_GAIN and _doubt(fine, patch) < _doubt(kernel, patch) / 2 else []
+    fine = _gaussian(kernel, [patch], "patch", gap)
+    return [fine] if fine else []
 
 
 def _doubt(kernel: Kernel, group: Group) -> float:
     """Return the squared error that the units expect of themselves halfway between rows paired at random."""
-    U = group.U
+    U, T, F = group
+    F = F * kernel.factors
+    C = kernel.between(U, U) + kernel.alpha * np.eye(len(U))
+    squared_amplitude = np.mean(T * np.linalg.solve(C + F @ F.T, T))
     k = kernel.between(U, (U + np.roll(U, 1, axis=0)) / 2)
-    known = np.einsum("nk,nk->k", k, np.linalg.solve(kernel.between(U, U) + kernel.alpha * np.eye(len(U)), k))
-    return _inverse(kernel, group)[1] * float(1 + kernel.alpha - known.mean())
+    known = np.einsum("nk,nk->k", k, np.linalg.solve(C, k))
+    return float(squared_amplitude * (1 + kernel.alpha - known.mean()))
 
 
 def _penalty_root(layer: Layer, size: int) -> Array:

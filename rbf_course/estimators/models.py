@@ -1,5 +1,6 @@
 """The regressor, the classifier, and the hidden layer alone."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Self
@@ -29,6 +30,7 @@ from .sampling import Sample, generator, sample_every_class, sample_rows
 from .screening import copies_of_each_row, without_mistyped_targets
 
 LEAST_OUTPUT_SPREAD = 0.15
+IMPORTANCE_ROWS = 10_000  # shared among the columns
 
 
 def _fit_network(sample: Sample, scaler: Coordinates, options: Options, rng: np.random.Generator) -> Solution:
@@ -84,6 +86,13 @@ class RBFEstimator(BaseEstimator):
         layer = self._fitted_layer()
         check_column_order(X, self._columns)
         X = read_inputs(self, X, fitting=False)
+        if layer.terms and len(codes := np.argwhere(layer.terms.is_code(X))):
+            row, j = codes[0]
+            warnings.warn(
+                f"X holds {X[row, j]:g} in column {self._columns[j] if self._columns else j.item()!r}, far beyond"
+                f" the training rows. Such values ({len(codes)} in all) count as missing, and become the median.",
+                stacklevel=4,
+            )
 
         def outputs(rows: Array) -> Array:
             Y = readout(layer(rows))
@@ -125,24 +134,23 @@ class RBFPredictor(RBFEstimator):
 
     @property
     def feature_importances_(self) -> Array:
-        """Each column's share of (slope × spread)², over the centers. They sum to 1, unless the output is constant.
+        """Each column's share of the squared change in the output, when it alone is shuffled among the centers.
 
-        For a linear function of independent columns, that is the column's share of the variance.
+        They sum to 1, unless the output is constant. For a linear function of independent columns, they are the
+        columns' shares of the variance.
         """
         layer = self._fitted_layer()
-        rotation = layer.scaler.rotation
-        columns = layer.centers if rotation is None else layer.centers @ np.linalg.pinv(rotation)
-        shares = np.zeros(columns.shape[1])
-        standard = standardizer(columns).apply(columns)
-        for w, v in zip(np.atleast_2d(self.coef_), np.atleast_2d(self.terms_coef_), strict=True):
-            largest = np.abs(np.append(w, v)).max() or 1  # dividing by it keeps the squares finite
-            gradients = layer.gradients(w / largest)
-            slopes = (gradients if rotation is None else gradients @ rotation.T) * columns.std(axis=0)
-            # A column's terms add their average slope to the units', and then the variance that is left.
-            curves = layer.terms.by_column(self.centers_, v / largest) if layer.terms else 0 * slopes
-            average = (curves * standard).mean(axis=0)
-            sizes = ((slopes + average) ** 2).mean(axis=0) + (curves - average * standard).var(axis=0)
-            shares += sizes / (sizes.sum() or 1)
+        d = self.n_features_in_
+        n_rows = int(np.clip(IMPORTANCE_ROWS // d, 20, 1000))
+        rows, donors = np.random.default_rng(0).choice(self.centers_, (2, n_rows))
+        outputs = self._linear(layer(rows))
+        spread = standardizer(outputs).spread
+        shares = np.zeros(d)
+        for j in range(d):
+            shuffled = rows.copy()
+            shuffled[:, j] = donors[:, j]
+            change = self._linear(layer(shuffled)) - outputs
+            shares[j] = np.mean((change / np.where(spread > 0, spread, np.inf)) ** 2)
         return shares / (shares.sum() or 1)
 
     def _store(self, solution: Solution, options: Options, coef: Array, intercept: Array) -> None:

@@ -20,6 +20,8 @@ from .sampling import JUDGED_ROWS, Sample, distinct_rows, held_out_residuals, me
 
 STRENGTHS = 2 * 4.0 ** np.arange(22)  # the ridge strengths to try, as multiples of the weakest safe one
 MOST_COPIES = 30
+FEWEST_ORIGINALS = 12
+TARGET_WEIGHT = 10  # beside all the columns together
 FEW_COPIES = 1.1  # of each row, on average; too few to mislead leave-one-out
 EVEN_ODDS = 20  # with this many copies, a new row counts as a copy as often as not
 FORWARD_CANDIDATES = 600
@@ -69,11 +71,11 @@ def _tune(layer: Layer, sample: Sample, options: Options) -> tuple[Layer, float,
         layer = layer.with_widths(ruled_widths(layer, U, options.width))
         if options.alpha != "auto":
             return layer, float(options.alpha), []
-        only = _trial(layer, sample, _copy_numbers(U), options)
+        only = _trial(layer, sample, _copy_numbers(U, sample), options)
         return layer, only.alpha, [only]
 
     # Try widths a factor of 3 apart, and then one on each side of the best.
-    numbers = _copy_numbers(U)
+    numbers = _copy_numbers(U, sample)
     spread = data_spread(U, layer.elliptical)
     widest = 9 * spread if layer.elliptical else 3 * spread
     narrowest = (
@@ -91,15 +93,17 @@ def _tune(layer: Layer, sample: Sample, options: Options) -> tuple[Layer, float,
     return layer.with_widths(best.width), best.alpha, trials
 
 
-def _copy_numbers(U: Array) -> Indices:
+def _copy_numbers(U: Array, sample: Sample) -> Indices:
     """Return `row_numbers`, with rows that nearly repeat counted as copies too.
 
     They show as a jump in the typical distance to the k-th nearest row, far above its rise from k to 2k.
+    A regressor's targets count in that distance, since copies with loose inputs still share their target.
     """
     numbers = row_numbers(U)
-    V = merged(U, numbers)
+    weight = 0 if sample.classifies else TARGET_WEIGHT * data_spread(U)
+    V = merged(np.hstack([U, weight * sample.T]), numbers)
     typical = np.median(np.sort(squared_distances(V[:100], V), axis=1)[:, : len(V) // 2], axis=0)
-    for k in range(min(MOST_COPIES, len(typical) // 2 - 2), 0, -1):
+    for k in range(min(MOST_COPIES, len(V) // FEWEST_ORIGINALS), 0, -1):
         if typical[k + 1] > typical[k] * max(2, (typical[2 * k + 2] / typical[k + 1]) ** 2):
             clusters = nearest_center(V, merge_down(V, len(V) // (k + 1)))
             return np.unique(clusters, return_inverse=True)[1][numbers]

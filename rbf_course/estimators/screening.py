@@ -13,9 +13,9 @@ from ..core.scaling import robust_scaler
 from .sampling import JUDGED_ROWS, SAMPLE_ROWS
 
 MOST_MISTYPED = (3, 200)  # one row in fifty, within these bounds; more are a part of the data
-LEAST_GAP = 3  # the ratio between a mistyped target's distance from the median and the farthest other one
-SURPRISE = 6  # a tail that falls as a power leaves such a gap with a probability of e⁻⁶
-FEWEST_IN_A_TAIL = 8
+FEWEST_OTHERS = 9
+LEAST_GAP = 3
+SHORT_TABLE = 60  # rows; this and the rule's other numbers were set on simulated tails and typing errors
 FEW_VALUES = 4
 TRUTH_TABLE_ROWS = (16, 128)  # the most if some combinations are missing, and if none is
 
@@ -26,7 +26,8 @@ def without_mistyped_targets(X: Array, Y: Array, given_y: Any) -> tuple[Array, A
     if not len(rows):
         return X, Y
     names = given_y.index[rows] if isinstance(given_y, pd.Series | pd.DataFrame) else rows
-    listed = ", ".join(f"row {name} ({_shown(Y[row])})" for name, row in zip(names, rows, strict=True))
+    values = [", ".join(f"{value:g}" for value in np.atleast_1d(Y[row])) for row in rows]
+    listed = ", ".join(f"row {name} ({value})" for name, value in zip(names, values, strict=True))
     warnings.warn(
         f"y looks mistyped in {listed}: far beyond all its other values. The fit leaves out those rows."
         " If they are right, predict the logarithm of y, or give alpha a number, which keeps every row.",
@@ -35,27 +36,19 @@ def without_mistyped_targets(X: Array, Y: Array, given_y: Any) -> tuple[Array, A
     return np.delete(X, rows, axis=0), np.delete(Y, rows, axis=0)
 
 
-def _shown(values: Array) -> str:
-    return ", ".join(f"{value:g}" for value in np.atleast_1d(values))
-
-
 def _beyond_the_tail(y: Array) -> Indices:
-    """Return the rows that a surprising gap divides from all the others.
+    """Return the rows that a wide gap divides from all the others, by their distances from the median.
 
-    In a tail that falls as a power, the logarithms of the j-th and the next largest value differ by γ/j on
-    average. γ is measured on the values that follow, so a heavy tail excuses its own wide gaps.
+    The gap is a ratio, and must grow with the ratio of the farthest other row to a typical one. So a heavy tail
+    excuses its own gaps. A short table shows little of its tail, and needs a wider gap still.
     """
     distances = np.abs(y - np.median(y))
-    most = int(np.clip(len(y) // 50, *MOST_MISTYPED))
-    tail = int(np.clip(len(y) // 10, FEWEST_IN_A_TAIL, 200))
-    farthest = np.argsort(-distances)[: min(most + tail + 1, np.count_nonzero(distances))]
-    logs = np.log(distances[farthest])
-    for j in range(min(most, len(logs) - FEWEST_IN_A_TAIL - 1), 0, -1):
-        following = logs[j : j + tail + 1]
-        gamma = np.mean(following[:-1] - following[-1])
-        k = len(following) - 1
-        surprise = k * np.expm1(SURPRISE / k)  # a little more than SURPRISE, since γ is only an estimate
-        if logs[j - 1] - logs[j] > max(np.log(LEAST_GAP), surprise * gamma / j):
+    farthest = np.argsort(-distances)[: np.count_nonzero(distances)]
+    distances = distances[farthest]
+    most = min(int(np.clip(len(y) // 50, *MOST_MISTYPED)), len(distances) - FEWEST_OTHERS)
+    for j in range(most, 0, -1):
+        tail = distances[j] / distances[(j + len(distances)) // 2]
+        if distances[j - 1] / distances[j] > max(LEAST_GAP, tail**1.5 * (0.3 + SHORT_TABLE / len(distances))):
             return farthest[:j]
     return farthest[:0]
 

@@ -38,13 +38,13 @@ def _label(name: object, length: int) -> str:
 def plot_residuals(t: pd.Series, y: ArrayLike) -> None:
     """Start a figure of the targets against the predictions y, beside the residuals y − t."""
     y = np.asarray(y)
-    left, right = panels(2)
+    left, right = panels(2, figsize=(6.8, 3.2))
     left.axline((y.mean(), y.mean()), slope=1, color=FAINT)
     right.axhline(0, color=FAINT)
     for ax, heights in [(left, t), (right, y - t)]:
         ax.plot(y, heights, "o", ms=3, mew=0, alpha=0.6, color=DATA)
         ax.set_xlabel(f"predicted {_label(t.name, 24)}")
-        ax.locator_params(axis="x", nbins=4)  # which leaves room for long numbers
+        ax.locator_params(axis="x", nbins=3 if np.abs(y).max() > 999 else 5)  # long numbers need room
     left.set_ylabel(f"true {_label(t.name, 24)}")
     right.set_ylabel("residual: predicted − true")
 

@@ -97,13 +97,14 @@ for model in mass_models.values():
 is_gentoo = (measured["species"] == "Gentoo").to_numpy()
 claim("nearly all Gentoo penguins", is_gentoo[~seen].mean() > 0.95)
 claim("which are heavier", measured.groupby(is_gentoo)["body_mass_g"].mean().idxmax())
-claim("becomes flat where its data end", np.ptp(mass_models["RBF network"].predict(flipper[~seen])) < 50)
+claim("continues their straight trend", mass_models["RBF network"].terms_.is_trend.any())
 claim("fitted mostly to two light species", is_gentoo[seen].mean() < 0.2)
 shorter = flipper[:, 0] <= np.median(flipper[is_gentoo])
 gentoo_line = LinearRegression().fit(flipper[is_gentoo & shorter], mass[is_gentoo & shorter])
 gentoo_residuals = gentoo_line.predict(flipper[is_gentoo & ~shorter]) - mass[is_gentoo & ~shorter]
-claim("The line keeps rising, but too slowly", mass_models["linear"].coef_[0] < gentoo_line.coef_[0])
-claim("It was fitted mostly to two light species", abs(gentoo_residuals.mean()) < 150)
+for model in mass_models.values():
+    claim("it rises too slowly", 0 < np.diff(model.predict([[220], [221]]))[0] < gentoo_line.coef_[0])
+claim("Both were fitted mostly to two light species", abs(gentoo_residuals.mean()) < 150)
 
 sunspot_means = {name: values.mean() for name, values in (year_errors | lag_errors).items()}
 on_the_year = sunspot_means["RBF on the year"]

@@ -214,7 +214,7 @@ on_concrete = [
     cross_val_score(each, concrete.iloc[:, 2:-1], concrete.iloc[:, -1], cv=by_mix).mean()
     for each in (RBFRegressor(metric="euclidean", random_state=0), RBFRegressor(random_state=0))
 ]
-claim("learning the distance changes little", np.ptp(on_concrete) < 0.02)
+claim("learning the distance adds only about 0.02", 0.01 < on_concrete[1] - on_concrete[0] < 0.03)
 
 claim("The units alone fall back toward the mean", sales[:60].mean() < units_alone[-1] < units_alone[59] - 20)
 claim("the line continues the trend", with_line[-1] > with_line[59] + 20)

@@ -165,6 +165,13 @@ def test_importances_of_a_linear_function_are_its_shares_of_the_variance(rng, op
     np.testing.assert_allclose(model.feature_importances_, [0.8, 0.2, 0], atol=0.06)
 
 
+@pytest.mark.parametrize("estimator", [RBFRegressor, RBFClassifier])
+def test_importances_find_two_valued_columns_that_matter_only_together(rng, estimator):
+    X = np.column_stack([rng.integers(2, size=(300, 2)), rng.normal(size=300)])
+    model = estimator(random_state=0).fit(X, X[:, 0] != X[:, 1])
+    np.testing.assert_allclose(model.feature_importances_, [0.5, 0.5, 0], atol=0.06)
+
+
 def test_the_figure_sorts_the_columns_and_pools_the_least():
     X, y = make_friedman1(200, n_features=20, random_state=0)
     model = fit(pd.DataFrame(X).add_prefix("$x_^$"), y)

@@ -9,6 +9,7 @@ import pytest
 from sklearn.datasets import make_friedman1
 
 from rbf_course import RBFClassifier, RBFRegressor
+from rbf_course.estimators.screening import _beyond_the_tail
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -65,6 +66,8 @@ CASES = {
     "repeated rows": (repeated_rows, 0.85, TEXTBOOK),
     "eight copies": (partial(repeated_rows, copies=8), 0.85, TEXTBOOK),
     "near copies": (partial(repeated_rows, jitter=0.01), 0.85, TEXTBOOK),
+    "six loose copies": (partial(repeated_rows, copies=6, jitter=0.04), 0.85, TEXTBOOK),
+    "copies as loose as a quarter of a deviation": (partial(repeated_rows, jitter=0.07), 0.8, TEXTBOOK),
     "skewed columns": (linear_in_skewed_columns, 0.99, {}),
     "skewed columns, few rows": (partial(linear_in_skewed_columns, n_rows=60), 0.99, {}),
     "no line to follow": (logarithmic_in_skewed_columns, 0.88, {}),
@@ -81,6 +84,32 @@ CASES = {
 def test_the_score(table, least, options, seed):
     X, y, *test = table(np.random.default_rng(seed))
     assert fit(X, y, **options).score(*test) > least
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("n_rows", "period", "amplitude"), [(40, 4, 5), (60, 12, 1), (200, 7, 10)])
+def test_a_trend_goes_on_under_a_strong_season(seed, n_rows, period, amplitude):
+    rng = np.random.default_rng(seed)
+    t = np.arange(float(n_rows))
+    y = amplitude * np.sin(2 * np.pi * t / period + rng.uniform(0, 7)) + 4 * t / n_rows
+    later, much_later = fit(t[:, None], y + rng.normal(0, 0.2, n_rows)).predict([[2 * n_rows], [3 * n_rows]])
+    assert 1 < much_later - later < 7  # it is 4, but such a season leaves the slope uncertain
+
+
+@pytest.mark.parametrize("curve", [np.tanh, np.square, np.exp, np.sign])
+def test_a_curve_is_not_continued_as_a_line(rng, curve):
+    x = rng.uniform(-3, 3, (200, 1))
+    y = curve(x[:, 0]) + rng.normal(0, 0.1, 200)
+    assert not fit(x, y).terms_.is_trend.any()
+
+
+@pytest.mark.parametrize("code", [9999, -999])
+def test_a_code_in_a_new_row_counts_as_missing(rng, code):
+    X = pd.DataFrame({"age": rng.uniform(18, 90, 200), "height": rng.normal(170, 10, 200)})
+    model = fit(X, X.age + X.height + rng.normal(size=200))
+    with pytest.warns(UserWarning, match=f"X holds {code} in column 'age'"):
+        coded, older = model.predict(pd.DataFrame({"age": [code, 120], "height": 180}))
+    assert [coded, older] == pytest.approx([X.age.median() + 180, 300], abs=2)
 
 
 def test_more_rows_make_runges_function_no_worse():
@@ -118,6 +147,12 @@ def test_insurance_claims_keep_their_mean(seed, share, tail):
     sizes = rng.lognormal(0, 2, 400) if tail == "lognormal" else rng.pareto(1.5, 400)
     claims = (rng.random(400) < share) * sizes * np.exp(X[:, 0] / 2)
     assert fit(X, claims).predict(X).mean() == pytest.approx(claims.mean())
+
+
+@pytest.mark.parametrize(("n_rows", "most"), [(20, 0.02), (100, 0.003), (400, 0.003)])
+def test_heavy_tails_are_seldom_taken_for_typing_errors(rng, n_rows, most):
+    tails = np.vstack([rng.lognormal(0, 2, (1000, n_rows)), rng.pareto(1.5, (1000, n_rows))])
+    assert np.mean([len(_beyond_the_tail(y)) > 0 for y in tails]) < most
 
 
 def test_high_targets_that_the_inputs_explain_are_kept(rng):

@@ -154,16 +154,17 @@ def test_the_figure_marks_the_choice_at_the_lowest_score(iris, width):
 
 
 @pytest.mark.parametrize(
-    ("options", "across", "up"),
+    ("options", "copies", "across", "up"),
     [
-        ({}, "strength", "squared"),
-        ({"n_centers": 9}, "width", "squared"),
-        ({"basis": "tps", "metric": "euclidean"}, "width", "log-loss"),
-        ({"basis": "tps"}, "width", "squared"),  # in the learned distance many flowers nearly repeat
+        ({}, 1, "strength", "squared"),
+        ({"n_centers": 9}, 1, "width", "squared"),
+        ({"basis": "tps", "metric": "euclidean"}, 1, "width", "log-loss"),
+        ({"basis": "tps", "metric": "euclidean"}, 2, "width", "squared"),
     ],
 )
-def test_the_figure_names_what_was_compared(iris, options, across, up):
-    ax = plot_tuning(RBFClassifier(random_state=0, **options).fit(*iris), Figure().subplots())
+def test_the_figure_names_what_was_compared(iris, options, copies, across, up):
+    model = RBFClassifier(random_state=0, **options).fit(*(pd.concat(copies * [part]) for part in iris))
+    ax = plot_tuning(model, Figure().subplots())
     assert across in ax.get_xlabel()
     assert up in ax.get_ylabel()
 
