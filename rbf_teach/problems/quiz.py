@@ -4,10 +4,9 @@ import secrets
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rbf_course.checks.by_hand import Question, Variant
-from rbf_course.files import CourseError, write_bytes
+from rbf_course.files import CourseError, write_text
 
 from ..identity import read_identity
 from ..markup import as_html
@@ -30,18 +29,19 @@ def write_quiz(course: Path, out: Path, lessons: Sequence[str], versions: int, s
     seed = secrets.randbelow(10**12) if seed is None else seed
     bank = read_bank(course, lessons)
     title = read_identity(course).title
-    quiz = Element("quiz")
+    quiz = ['<?xml version="1.0" encoding="utf-8"?>', "<quiz>"]
     for lesson, problems in bank.items():
         for problem in problems:
-            _add_category(quiz, [title, out.stem, lesson, f"{problem.title} ({in_points(problem.points)})"])
+            quiz.append(
+                _category([title, out.stem, lesson, f"{problem.title} ({in_points(problem.points)})"])
+            )
             # Moodle shuffles a choice by itself.
             variants = for_credit(problem, 1 if problem.is_choice else versions, seed)
-            for number, variant in enumerate(variants, start=1):
-                (_add_choice if problem.is_choice else _add_calculation)(
-                    quiz, f"{problem.name} {number}", variant
-                )
-    indent(quiz)
-    write_bytes(out, tostring(quiz, encoding="utf-8", xml_declaration=True))
+            as_xml = _choice if problem.is_choice else _calculation
+            quiz += [
+                as_xml(f"{problem.name} {number}", each) for number, each in enumerate(variants, start=1)
+            ]
+    write_text(out, "\n".join([*quiz, "</quiz>\n"]))
     count = sum(map(len, bank.values()))
     return (
         f"Wrote {out}, with a category for each of {count} problems (seed {seed}).\n"
@@ -49,56 +49,54 @@ def write_quiz(course: Path, out: Path, lessons: Sequence[str], versions: int, s
     )
 
 
-def _add_text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
-    element = SubElement(parent, tag, attributes)
-    SubElement(element, "text").text = text
-    return element
+def _text(html: str) -> str:
+    """Outside CDATA, Moodle drops a space between two tags, so that "$1$, $2$" would read as 1,2."""
+    return f"<text><![CDATA[{html.replace(']]>', ']]&gt;')}]]></text>"
 
 
-def _add_html(parent: Element, tag: str, html: str, **attributes: str) -> Element:
-    return _add_text(parent, tag, html, format="html", **attributes)
+def _html(tag: str, html: str) -> str:
+    padded = html.replace("<table>", '<table cellpadding="6">')  # in Moodle, the columns would touch
+    return f'<{tag} format="html">{_text(padded)}</{tag}>'
 
 
-def _add_category(quiz: Element, names: Sequence[str]) -> None:
+def _category(names: Sequence[str]) -> str:
     path = "/".join(escape(name, quote=False).replace("/", "//") for name in ["top", *names])
-    _add_text(SubElement(quiz, "question", type="category"), "category", path)
+    return f'<question type="category"><category>{_text(path)}</category></question>'
 
 
-def _add_question(quiz: Element, kind: str, name: str, html: str, solution: str) -> Element:
-    question = SubElement(quiz, "question", type=kind)
-    _add_text(question, "name", name)
-    _add_html(question, "questiontext", html)
-    _add_html(question, "generalfeedback", as_html(solution))
-    return question
+def _question(kind: str, name: str, html: str, solution: str, *more: str) -> str:
+    texts = [_html("questiontext", html), _html("generalfeedback", as_html(solution))]
+    return "\n".join([f'<question type="{kind}"><name>{_text(name)}</name>', *texts, *more, "</question>"])
 
 
-def _add_choice(quiz: Element, name: str, variant: Variant) -> None:
+def _choice(name: str, variant: Variant) -> str:
     [asked] = variant.questions
     _, because = asked.solution.split(" ", 1)  # Moodle gives the choices letters of its own
-    question = _add_question(quiz, "multichoice", name, as_html(asked.text), because)
-    for tag, value in {"defaultgrade": asked.points, "single": "true", "shuffleanswers": "true"}.items():
-        SubElement(question, tag).text = str(value)
+    solution = f"**{asked.choices[int(asked.answer)]}** {because}"
+    settings = {"defaultgrade": asked.points, "single": "true", "shuffleanswers": "true"}
+    more = [f"<{tag}>{value}</{tag}>" for tag, value in settings.items()]
     reasons = {place: reason for reason, place in asked.mistakes.items()}
     for place, choice in enumerate(asked.choices):
-        fraction = "100" if place == asked.answer else "0"
-        answer = _add_html(question, "answer", as_html(choice, inline=True), fraction=fraction)
-        _add_html(answer, "feedback", escape(reasons.get(place, "Right.")))
+        texts = _text(as_html(choice, inline=True)) + _html("feedback", escape(reasons.get(place, "Right.")))
+        more.append(
+            f'<answer format="html" fraction="{100 if place == asked.answer else 0}">{texts}</answer>'
+        )
+    return _question("multichoice", name, as_html(asked.text), solution, *more)
 
 
-def _add_calculation(quiz: Element, name: str, variant: Variant) -> None:
+def _calculation(name: str, variant: Variant) -> str:
     """An "embedded answers" question can ask for several numbers."""
     parts = [f"{as_html(label + each.text)}<p>{_answer_field(each)}</p>" for label, each in variant.labeled]
-    _add_question(
-        quiz, "cloze", name, as_html(variant.wording) + HOW_TO_ANSWER + "".join(parts), variant.solution
+    return _question(
+        "cloze", name, as_html(variant.wording) + HOW_TO_ANSWER + "".join(parts), variant.solution
     )
 
 
 def _answer_field(question: Question) -> str:
     def option(percent: int, value: float, feedback: str) -> str:
-        # Moodle unescapes the feedback once, and takes these three characters for its own syntax.
-        text = escape(escape(feedback, quote=False), quote=False)
-        text = "".join(f"&#{ord(letter)};" if letter in "}~#" else letter for letter in text)
-        return f"%{percent}%{value:.6f}:{question.tolerance:f}#{text}"
+        # Moodle takes these three characters for its own syntax, and unescapes the feedback once.
+        html = escape(feedback, quote=False).translate({ord(each): f"&#{ord(each)};" for each in "}~\\"})
+        return f"%{percent}%{value:.6f}:{question.tolerance:f}#{escape(html, quote=False)}"
 
     mistakes = [option(0, value, message) for message, value in question.mistakes.items()]
     return (

@@ -1,6 +1,7 @@
 import re
 from html import unescape
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 import pytest
 from problem_support import bank
@@ -111,10 +112,33 @@ def test_the_lecturers_text_stays_text(course, rewrite):
     main(["quiz", "out.xml", "--versions", "1"])
     quiz = ElementTree.parse(course / "out.xml")
     assert quiz.findtext("question/category/text").startswith("top/A//B &lt;i&gt; $x$/out/mine/")
-    field = re.search(r"\{3:NUMERICAL:([^}]*)\}", quiz.findtext("question[@type='cloze']/questiontext/text"))[
-        1
-    ]
-    assert unescape(unescape(field.split("~")[1].partition("#")[2])) == "<b> *a* } # ~ &"
+
+
+def as_moodle_reads(path):
+    """Return the file's texts. Moodle's reader drops each piece that the parser gives it, if it is blank."""
+    pieces = []
+    parser = expat.ParserCreate()
+    parser.CharacterDataHandler = pieces.append
+    parser.Parse(path.read_bytes(), True)
+    return "".join(piece for piece in pieces if piece.strip())
+
+
+@pytest.mark.parametrize("message", ['<b> } # ~ & " / \\', r"\} \# &amp; ]]> σ"])
+def test_moodle_shows_a_mistakes_message_as_it_is(course, rewrite, message):
+    rewrite('"That is r². Take its root."', repr(message))
+    main(["quiz", "out.xml", "--versions", "1"])
+    # Feedback ends at a ~ or } with no backslash before it. Moodle unescapes it, and so does the browser.
+    feedback = re.search(r"~%0%[^#]*#(.*?)(?<!\\)[~}]", as_moodle_reads(course / "out.xml"))[1]
+    html = re.sub(r"\\([}#])", r"\1", unescape(feedback))
+    assert "<" not in html and unescape(html) == message
+
+
+def test_moodle_keeps_numbers_apart(course, rewrite):
+    rewrite("A unit has", 'Take $15$, $12$." "\\n\\n| 1 | 2 |\\n|-|-|\\n\\n" r"A unit has')
+    main(["quiz", "out.xml", "--versions", "1"])
+    html = as_moodle_reads(course / "out.xml")
+    assert r"\(15\), \(12\)" in re.sub("<.*?>", "", html)
+    assert "<table cellpadding" in html
 
 
 def test_a_quiz_has_a_category_of_new_numbers_for_each_problem(course):
@@ -138,6 +162,8 @@ def test_a_quiz_has_a_category_of_new_numbers_for_each_problem(course):
         for each in questions[-1].iter("answer")
     }
     assert answers == {r"At \(r = 0\).": "100", "Far off.": "0"}
+    solution = re.sub("<.*?>", "", questions[-1].findtext("generalfeedback/text"))
+    assert solution.strip() == r"At \(r = 0\). It only falls."
 
 
 def test_the_bank_is_large_enough_for_the_course():
