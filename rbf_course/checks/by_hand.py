@@ -126,6 +126,9 @@ def judge_answers(variant: Variant, answers: Any) -> list[tuple[str, Verdict]]:
     answers = list(np.atleast_1d(np.array(answers, dtype=object)))
     if len(answers) != len(variant.questions):
         counts = f"It needs {len(variant.questions)} in a list, and you gave {len(answers)}."
-        return [("", Verdict("wrong", f"Give one answer for each part. {counts} {DECIMAL_COMMA}"))]
+        advice = (
+            DECIMAL_COMMA if len(answers) > len(variant.questions) else "Leave ... for a part not yet done."
+        )
+        return [("", Verdict("wrong", f"Give one answer for each part. {counts} {advice}"))]
     pairs = zip(variant.labeled, answers, strict=True)
     return [(label, question.judge(answer)) for (label, question), answer in pairs]

@@ -12,8 +12,9 @@ TEXT = """\
 ## Practice for a written exam
 
 These problems carry no points, and take about {minutes:g} minutes on top of the set's own time. \
-Work them on paper, and keep three decimals in each step. Put your answers in place of the dots, and run the cell \
-again. For new numbers, change `numbers` to any value up to {most}."""
+Work them on paper, and keep three decimals in each step. Put your answers in place of the dots, with a decimal point \
+(0.05, not 0,05), and run the cell again. For new numbers, change `numbers` to any value up to {most}, and put \
+the dots back."""
 
 
 def opening_cells(course: Path, lesson: str) -> list[NotebookNode]:
@@ -35,5 +36,6 @@ def _code(problem: Problem) -> str:
     if problem.is_choice:
         return f'practice({name})\ncheck({name}, ...)  # a letter in quotes, such as "A"'
     labels = [label.strip() for label, _ in for_practice(problem)[0].labeled]
-    blanks = f"[{', '.join('...' for _ in labels)}])  # {', '.join(labels)}" if any(labels) else "...)"
+    # A list even for one answer, so that a decimal comma reaches `check`, which names it.
+    blanks = f"[{', '.join('...' for _ in labels)}])  # {', '.join(labels)}".rstrip("# ")
     return f"practice({name}, numbers=1)\ncheck({name}, {blanks}"

@@ -9,6 +9,7 @@ from problem_support import bank
 from rbf_course import check, hint, practice, vote
 from rbf_course.files import CourseError
 from rbf_teach.problems.bank import build_practice, for_credit, for_practice, read_bank
+from rbf_teach.problems.opening import opening_cells
 from rbf_teach.problems.wording import filled
 
 EVERY_PROBLEM = [problem for problems in bank().values() for problem in problems]
@@ -42,6 +43,7 @@ def test_a_student_works_the_manuals_example_from_its_wording(shown):
     [
         (..., "not yet attempted"),
         ([1, 25], "0.5, not 0,5"),
+        ([], "Leave ... for a part"),
         ("1,25", "without quotes"),
         (np.nan, "Not right"),
     ],
@@ -50,6 +52,12 @@ def test_a_slip_in_typing_is_named(shown, capsys, answer, said):
     practice("reach_of_a_unit")
     assert not check("reach_of_a_unit", answer)
     assert said in " ".join(capsys.readouterr().out.split())
+
+
+def test_a_decimal_comma_is_named_in_a_cell_with_one_answer(shown, course, capsys):
+    _, imports, cell, _ = opening_cells(course, "mine")
+    exec(f"{imports.source}\n{cell.source.replace('...', '1,25')}", {})
+    assert "0.5, not 0,5" in " ".join(capsys.readouterr().out.split())
 
 
 def test_a_choice_gives_the_reason_for_each_wrong_letter(shown):
