@@ -2,7 +2,6 @@ import io
 
 import ipywidgets
 import matplotlib.pyplot as plt
-import nbclient
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -12,7 +11,7 @@ from PIL import Image
 
 from rbf_course import figures
 from rbf_course.figures.live import Canvas
-from rbf_teach.execution import KERNEL
+from rbf_teach.execution import run_notebook, wait_for
 
 SIZE = (3, 2)
 
@@ -132,7 +131,7 @@ def test_the_axes_stay_still_while_their_labels_fit():
     assert np.array_equal(pixels(only_draft), plain_matplotlib(curve, places=canvas.places, k=4))
 
 
-def test_running_a_cell_again_releases_its_figures_and_no_others():
+def test_running_a_cell_again_releases_its_figures_and_no_others(tmp_path):
     start = """
 import gc, ipywidgets
 from rbf_course import figures
@@ -150,8 +149,8 @@ gc.collect()
 print(sorted(drawn), sum(type(thing) is Canvas for thing in gc.get_objects()))
 """
     cells = [new_code_cell(code) for code in [start, "figure('other')", rerun, rerun, rerun, count]]
-    nbclient.execute(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))
-    assert cells[-1].outputs[0].text == "['first', 'other', 'second'] 3\n"
+    notebook = wait_for(run_notebook(new_notebook(cells=cells), tmp_path / "rerun.ipynb"))
+    assert notebook.cells[-1].outputs[0].text == "['first', 'other', 'second'] 3\n"
 
 
 def test_controls_start_at_the_defaults_and_a_still_is_included():

@@ -35,7 +35,8 @@ def only_stored_outputs():
     notebook = blank()
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            output.text = output.text.replace("○", "✓")
+            if output.output_type == "stream":
+                output.text = output.text.replace("○", "✓")
     return notebook
 
 
