@@ -179,12 +179,12 @@ def test_a_search_says_when_it_found_less_than_was_asked_for(site, offline):
 
 @pytest.mark.parametrize(("lesson", "width"), [("05_solving_weights", 1280), ("06_width_and_size", 390)])
 def test_no_box_clips_a_formula(site, offline, lesson, width):
-    offline.set_viewport_size({"width": width, "height": 720})
+    # A picture taller than the window would resize it, and catch the theme's sidebar as it slides.
+    offline.set_viewport_size({"width": width, "height": 5000})
     visit(offline, site / f"notebooks/{lesson}.html")
     offline.evaluate("sayWhatScrolls()")
     assert offline.evaluate(GATHER_FORMULAS) > 20
-    offline.add_style_tag(content="html { scrollbar-width: none }")  # it would come and go between pictures
-    offline.add_style_tag(content=".bd-header-article, #pst-back-to-top { display: none !important }")
+    expect(offline.locator("article")).to_be_in_viewport(ratio=1)
     clipped = Image.open(io.BytesIO(offline.locator("article").screenshot()))
     offline.add_style_tag(content=".math, mjx-container { overflow: visible !important }")
     whole = Image.open(io.BytesIO(offline.locator("article").screenshot()))
