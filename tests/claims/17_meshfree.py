@@ -74,9 +74,12 @@ claim("within 3% of the true one", abs(by_stencil / heating + 1) < 0.03)
 claim("the nearest neighbors have positive ones", spot_weights[0] < 0 < spot_weights[1:5].min())
 claim("It is zero. The tail contains a constant", abs(spot_weights.sum()) < 1e-7)
 
-for each in spacings:
-    claim("We then test the best settings", best["RBF-FD", each] in settings["RBF-FD"][1:-1])
-    claim("We then test the best settings", best["Kansa", each] in settings["Kansa"][1:])
+at_an_end = {
+    (name, each): choice
+    for (name, each), choice in best.items()
+    if name != "elements" and choice not in settings[name][1:-1]
+}
+claim("We then test the best settings", at_an_end == {("Kansa", 0.05): 2.5})  # for the reason below
 too_wide = collocation_matrix(*even_points(0.05, seed=0), 3 * 0.05)
 claim("leave the finest result to rounding errors", np.linalg.cond(too_wide) > 1e18)
 other_sets = {each: [even_points(each, seed) for seed in range(20, 25)] for each in spacings}

@@ -50,7 +50,8 @@ def test_build_ends_its_kernels_and_writes_nothing(small_course, moment):
 
 
 def test_publish_leaves_no_site(small_course):
-    assert interrupt(["-m", "rbf_course", "publish", "site"], bool).endswith("rbf-course: stopped\n")
+    publish = ["-m", "rbf_course", "publish", "site", "--address", "https://example.org/rbf"]
+    assert interrupt(publish, bool).strip() == "rbf-course: stopped"
     assert not (small_course / "site").exists()
 
 
