@@ -129,12 +129,12 @@ def sums_of(Z: Array, T: Array, others: Sums = NO_ROWS) -> Sums:
     return Sums(N + others.n_rows, mean_z, mean_t, ZtZ, z.T @ t + others.ZtT)
 
 
-def svd_by_sums(Z: Array, T: Array, others: Sums = NO_ROWS) -> CenteredSVD:
-    """Return the `centered_svd` of these rows and the others, from ZᵀZ = V S² Vᵀ.
+def svd_by_sums(sums: Sums) -> CenteredSVD:
+    """Return the `centered_svd` of the rows that were summed, from ZᵀZ = V S² Vᵀ, which is overwritten.
 
-    That is quicker, even with no others, but serves only an alpha of at least the sums' `safe_alpha`.
+    That is quicker, even for a short table, but serves only an alpha of at least the sums' `safe_alpha`.
     """
-    N, mean_z, mean_t, ZtZ, ZtT = sums_of(Z, T, others)
+    N, mean_z, mean_t, ZtZ, ZtT = sums
     eigenvalues, V = eigh(ZtZ.T, overwrite_a=True)  # stored by columns, LAPACK can work in place
     first = np.count_nonzero(eigenvalues <= 0)  # they rise, and those before this are rounding error
     s = np.sqrt(eigenvalues[first:])

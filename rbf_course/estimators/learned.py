@@ -17,7 +17,7 @@ from ..core.distances import squared_distances, squared_gaps
 from ..core.learned_distance import Evidence, gradient_outer_product, kernel_evidence, matrix_power
 from ..core.network import activations
 from ..core.scaling import RobustScaler
-from ..core.weights import Sums, ridge, svd_by_sums
+from ..core.weights import Sums, ridge, sums_of, svd_by_sums
 from .layer import Coordinates, Layer, Solution, Trial, data_spread, place_units
 from .parameters import Options
 from .sampling import JUDGED_ROWS, Sample, held_out_residuals, merged, row_numbers
@@ -348,7 +348,7 @@ def _fit_weights(layer: Layer, judged: Sample, others: Sums, alphas: Array) -> S
     """
     T = judged.T
     Z, others = _whitened(layer, layer(judged.X), others)
-    svd = svd_by_sums(Z, T, others)
+    svd = svd_by_sums(sums_of(Z, T, others))
     errors = np.full((len(alphas), T.shape[1]), np.inf)
     held_out = T.copy()
     for index, residuals in enumerate(held_out_residuals(Z, T, alphas, svd)):

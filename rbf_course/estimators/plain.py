@@ -42,9 +42,8 @@ def fit_plain(sample: Sample, scaler: Coordinates, options: Options, rng: np.ran
     # Lesson 05's ridge, on some rows and the sums of the others.
     judged = sample if sample.classifies else sample.part(JUDGED_ROWS)
     Z = layer(judged.X)
-    others = judged.sum_others(layer, Z.shape[1], options)
-    sums = sums_of(Z, judged.T, others)
-    svd = svd_by_sums(Z, judged.T, others) if alpha >= sums.safe_alpha else None
+    sums = sums_of(Z, judged.T, judged.sum_others(layer, Z.shape[1], options))
+    svd = svd_by_sums(sums) if alpha >= sums.safe_alpha else None
     weights, bias = ridge(Z, judged.T, alpha, svd) if svd else _weak_ridge(layer, sample, alpha, sums)
     held_out = None
     if sample.classifies:
@@ -114,12 +113,12 @@ def _trial(layer: Layer, sample: Sample, numbers: Indices, options: Options) -> 
     """Score one width by its least leave-one-out error, or by a classifier's log-loss at that ridge strength."""
     Z = layer(sample.X)
     T = sample.T
-    safe_alpha = sums_of(Z, T).safe_alpha
+    sums = sums_of(Z, T)
     if options.alpha == "auto":
-        alphas = safe_alpha * max(len(sample.all_X) / len(Z), 1) * STRENGTHS
+        alphas = sums.safe_alpha * max(len(sample.all_X) / len(Z), 1) * STRENGTHS
     else:
         alphas = np.array([float(options.alpha)])
-    svd = svd_by_sums(Z, T) if alphas[0] >= safe_alpha else None
+    svd = svd_by_sums(sums) if alphas[0] >= sums.safe_alpha else None
     errors = np.array([np.mean(e**2) for e in held_out_residuals(Z, T, alphas, svd)])
 
     # A row that is left out is given away by its copies, so we also leave out all of them together.
@@ -128,7 +127,7 @@ def _trial(layer: Layer, sample: Sample, numbers: Indices, options: Options) -> 
     repeats = copies > FEW_COPIES and numbers.any()
     if repeats:
         table = merged(Z, numbers), merged(T, numbers)
-        together = held_out_residuals(*table, alphas / copies, svd_by_sums(*table) if svd else None)
+        together = held_out_residuals(*table, alphas / copies, svd_by_sums(sums_of(*table)) if svd else None)
         familiar = copies / (copies + EVEN_ODDS)
         errors = familiar * errors + (1 - familiar) * np.array([np.mean(e**2) for e in together])
 

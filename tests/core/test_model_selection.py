@@ -37,7 +37,7 @@ def test_leave_one_out_does_not_score_an_interpolant_by_rounding_error(rng, widt
 @pytest.mark.parametrize("shape", [(90,), (90, 2)])
 def test_rows_can_join_in_by_their_sums(rng, shape):
     Z, T = np.sort(rng.normal(size=(90, 6)), axis=0) + 1e3, rng.normal(size=shape) + 50
-    svd = svd_by_sums(Z[:20], T[:20], sums_of(Z[20:21], T[20:21], sums_of(Z[21:], T[21:])))
+    svd = svd_by_sums(sums_of(Z[:20], T[:20], sums_of(Z[20:21], T[20:21], sums_of(Z[21:], T[21:]))))
     for ours, whole in zip(ridge(Z[:20], T[:20], 0.3, svd), ridge(Z, T, 0.3), strict=True):
         np.testing.assert_allclose(ours, whole)
     for alpha, ours in zip([0.3, 7], leave_one_out_residuals(Z[:20], T[:20], [0.3, 7], svd), strict=True):
