@@ -6,7 +6,7 @@ import numpy as np
 from support import ROOT
 
 from rbf_teach.problems.bank import read_bank
-from rbf_teach.problems.define import Unsuitable
+from rbf_teach.problems.drawing import Unsuitable
 
 MANUAL = (ROOT / "docs/lecturers/problems.md").read_text(encoding="utf-8")
 A_CHOICE = """

@@ -1,3 +1,3 @@
 """The bank of problems to do by hand. Its authors need these names, in `solutions/problems/`."""
 
-from .define import Part, choice, problem, require
+from .drawing import Part, choice, problem, require

@@ -19,7 +19,7 @@ from rbf_course.own_copy import FOLDERS
 
 from ..contents import SITE_MANIFEST
 from ..notebooks import choose
-from .define import Problem, Unsuitable
+from .drawing import Problem, Unsuitable
 
 BANK = "solutions/problems"
 PRACTICE_DRAWS = 20  # these are public, so no paper or quiz uses them

@@ -15,7 +15,7 @@ from rbf_course.files import CourseError, write_text
 from ..identity import Identity, read_identity
 from ..markup import as_html
 from .bank import for_credit, read_bank, require_private
-from .define import Problem
+from .drawing import Problem
 from .papers import marking_scheme, paper
 
 CHOICES_SHARE = 1 / 6  # of the time, at most: a choice has no numbers to draw anew

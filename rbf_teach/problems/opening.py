@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from .bank import BANK, PRACTICE_DRAWS, for_practice, read_problems
-from .define import Problem
+from .drawing import Problem
 
 TEXT = """\
 ## Practice for a written exam

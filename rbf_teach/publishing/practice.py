@@ -10,7 +10,7 @@ from rbf_course.checks.by_hand import NOT_RIGHT, Question, Variant
 
 from ..markup import as_html
 from ..problems.bank import for_practice, read_bank
-from ..problems.define import Problem
+from ..problems.drawing import Problem
 
 # Its formulas also make Sphinx load MathJax on the page.
 OPENING = """\

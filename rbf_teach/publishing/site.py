@@ -25,8 +25,8 @@ from ..standalone import DOWNLOAD, Edition, standalone
 from ..student_copy import require_untouched
 from .decks import deck
 from .frames import bring_to_life
-from .pages import embed_pictures, title_of, write_project
 from .search import write_index
+from .sphinx_project import embed_pictures, title_of, write_project
 
 
 @dataclass(frozen=True)
