@@ -8,8 +8,10 @@ ends = {center: one_unit_path(center, 0.005)[-1] for center in [-1.2, -0.8, -0.2
 claim("ends in the dip", all(np.allclose(ends[c], [0.47, 0.15], atol=0.02) for c in [-0.2, 0.4, 1.0]))
 claim("From the left it shrinks to nothing", all(abs(ends[c][1]) < 0.1 for c in [-1.2, -0.8]))
 claim("it fits only the last few readings", 0 < np.sum(one_unit(ends[1.4], X) < -0.1) < 10)
-for rate in [0.01, 0.02]:
-    claim("the steps jump across the minimum", np.ptp(one_unit_path(-0.2, rate)[-20:, 1]) > 0.05)
+for rate in [0.001, 0.005, 0.01, 0.02]:
+    too_wide_by = one_unit_path(-0.2, rate)[:20, 1] - ends[-0.2][1]  # later, rounding steers a wild path
+    jumps = (too_wide_by[:-1] * too_wide_by[1:] < 0) & (np.abs(np.diff(too_wide_by)) > 0.05)
+    claim("With a rate of 0.01 or more, the steps jump across the minimum", jumps.any() == (rate >= 0.01))
 
 claim("agrees to five decimals", np.abs(flatten(ours) - estimated).max() < 5e-6)
 claim("the check catches a copy with a bug", np.abs(flatten(buggy) - estimated).max() > 1)
