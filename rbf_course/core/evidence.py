@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arguments import Array, as_matrix, as_positive, as_targets, check_not_negative
-from .weights import rank_cutoff, spectral_solve, trimmed_svd
+from .weights import rank_cutoff, ridge_from_svd, trimmed_svd
 
 
 def curvatures(Phi: ArrayLike) -> tuple[Array, Array]:
@@ -52,7 +52,7 @@ def posterior_mean(Phi: ArrayLike, T: ArrayLike, alpha: float, beta: float) -> A
     T = as_targets(T, len(Phi))
     U, s, V = trimmed_svd(Phi)
     _check_precisions(alpha, beta, len(s), Phi.shape[1])
-    return spectral_solve(s, V, U.T @ T, alpha / beta)  # ridge, with strength α/β on every weight
+    return ridge_from_svd(s, V, U.T @ T, alpha / beta)  # ridge, with strength α/β on every weight
 
 
 def predictive_variance(Phi: ArrayLike, Phi_new: ArrayLike, alpha: float, beta: float) -> Array:

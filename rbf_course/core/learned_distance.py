@@ -1,7 +1,7 @@
 """What the targets say about the distance: the evidence, and the outer product of gradients (lesson 15).
 
-The network here has a center on every row of U, a width of 1 and no bias. Stretching a column of U narrows
-the units along it. With K the activations among the rows, the penalty α·wᵀKw gives w = (K + αI)⁻¹T.
+The network here has a center on every row of U (the lesson's V), a width of 1 and no bias. Stretching a column
+narrows the units along it. With K the activations among the rows, the penalty α·wᵀKw gives w = (K + αI)⁻¹T.
 It may also have `terms` F, a few more columns whose weights v have the penalty α·vᵀv. They add FFᵀ to K.
 """
 
@@ -49,24 +49,24 @@ def kernel_evidence(
     """Return −½ log|C| − (N/2) log(tᵀC⁻¹t / N), for C = K + αI, and its derivatives. Costs O(N³ + N²d).
 
     Up to a constant, that is the log probability of the centered targets T if each output is drawn with
-    covariance s²C, at the best s. Outputs share s, so tᵀC⁻¹t is their average.
+    covariance a²C, at the best amplitude a. Outputs share a, so tᵀC⁻¹t is their average.
     """
     U, T, F = _checked(U, T, terms)
     N, M = T.shape
     W, L, decay = _fitted(U, T, alpha, basis, F)
-    signal = np.vdot(T, W) / (N * M) + EPS  # s², which constant targets would take to 0
-    value = -np.log(L.diagonal()).sum() - N / 2 * np.log(signal)
+    squared_amplitude = np.vdot(T, W) / (N * M) + EPS  # a², which constant targets would take to 0
+    value = -np.log(L.diagonal()).sum() - N / 2 * np.log(squared_amplitude)
 
-    # A small change dC changes the value by ½ Σ pull·dC, summed over all pairs of rows.
+    # A small change dC changes the value by ½ Σ P·dC, summed over all pairs of rows.
     lower, _ = lapack.dpotri(L, lower=True)  # the lower triangle of C⁻¹
     inverse = lower + lower.T
     np.fill_diagonal(inverse, lower.diagonal())
-    pull = W @ W.T / (M * signal) - inverse
-    by_alpha = alpha * pull.trace() / 2
-    by_size = (F * (pull @ F)).sum(axis=0)
+    P = W @ W.T / (M * squared_amplitude) - inverse
+    by_alpha = alpha * P.trace() / 2
+    by_size = (F * (P @ F)).sum(axis=0)
     # Stretching column j changes K by −decay·(uⱼ − u′ⱼ)². Expanding the square avoids an N×N×d array.
-    pull *= decay
-    by_stretch = (U * (pull @ U)).sum(axis=0) - pull.sum(axis=0) @ U**2
+    P *= decay
+    by_stretch = (U * (P @ U)).sum(axis=0) - P.sum(axis=0) @ U**2
     return Evidence(float(value), by_stretch, float(by_alpha), by_size)
 
 
@@ -74,7 +74,7 @@ def kernel_evidence(
 def gradient_outer_product(
     U: ArrayLike, T: ArrayLike, alpha: float, basis: str = "exponential", terms: ArrayLike | None = None
 ) -> Array:
-    """Fit the network, and return the average of its units' ∇y ∇yᵀ over its rows and outputs, d×d.
+    """Fit the network, and return Γ, the average of its units' ∇y ∇yᵀ over its rows and outputs, d×d.
 
     It is large along the directions in which the output changes. A row's own unit adds no slope.
     """

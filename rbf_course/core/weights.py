@@ -1,14 +1,13 @@
 """Solving for the output weights (lesson 05).
 
 Z is N×H. Targets T of shape (N, M) give weights (H, M) and a bias (M,); of shape (N,), weights (H,) and one
-number for the bias. The file ends with how a table too long to hold gets its SVD.
+number for the bias.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import eigh
 
 from .arguments import EPS, Array, as_matrix, as_targets, check_not_negative
 
@@ -54,7 +53,7 @@ def least_squares(Z: ArrayLike, T: ArrayLike) -> tuple[Array, Array]:
     return solution[:-1], solution[-1]
 
 
-def spectral_solve(s: Array, V: Array, UtT: Array, alpha: float) -> Array:
+def ridge_from_svd(s: Array, V: Array, UtT: Array, alpha: float) -> Array:
     """Return V·diag(s / (s² + alpha))·UᵀT, the shortest W that minimizes Σ(U S Vᵀ W − T)² + alpha ΣW²."""
     return V @ (s / (s**2 + alpha) * UtT.T).T
 
@@ -68,6 +67,12 @@ class CenteredSVD(NamedTuple):
     s: Array
     V: Array
     UtT: Array
+
+    @property
+    def safe_alpha(self) -> float:
+        """The weakest ridge that would drown the rounding of ZᵀZ."""
+        trace = self.s @ self.s
+        return float(SAFE_RIDGE * (trace + EPS * self.n_rows * (1 + self.mean_z @ self.mean_z)))
 
 
 def centered_svd(Z: Array, T: Array) -> CenteredSVD:
@@ -88,55 +93,5 @@ def ridge(Z: ArrayLike, T: ArrayLike, alpha: float, svd: CenteredSVD | None = No
     T = as_targets(T, len(Z))
     check_not_negative("alpha", alpha)
     _, mean_z, mean_t, s, V, UtT = svd or centered_svd(Z, T)
-    weights = spectral_solve(s, V, UtT, alpha)
+    weights = ridge_from_svd(s, V, UtT, alpha)
     return weights, mean_t - mean_z @ weights
-
-
-class Sums(NamedTuple):
-    """All that the SVD needs to know about some rows of Z and T, in O(H²) numbers however many they are."""
-
-    n_rows: int
-    mean_z: Array
-    mean_t: Array
-    ZtZ: Array  # of the centered Z and T
-    ZtT: Array
-
-    @property
-    def safe_alpha(self) -> float:
-        """The weakest ridge that drowns the rounding of ZᵀZ."""
-        return float(SAFE_RIDGE * (self.ZtZ.trace() + EPS * self.n_rows * (1 + self.mean_z @ self.mean_z)))
-
-
-NO_ROWS = Sums(0, *np.zeros(4))
-
-
-def sums_of(Z: Array, T: Array, others: Sums = NO_ROWS) -> Sums:
-    """Return the `Sums` of these rows, together with any that were summed before. Costs O(NH²)."""
-    N = len(Z)
-    share = others.n_rows / (N + others.n_rows)
-
-    def centered(A: Array, other_mean: Array) -> tuple[Array, Array]:
-        mean = A.mean(axis=0)
-        rows = np.empty_like(A, float, shape=(N + 1, *A.shape[1:]))
-        np.subtract(A, mean, out=rows[:N])
-        rows[N] = (other_mean - mean) * np.sqrt(N * share)  # the gap between the means adds to the scatter
-        return rows, mean + share * (other_mean - mean)
-
-    z, mean_z = centered(Z, others.mean_z)
-    t, mean_t = centered(T, others.mean_t)
-    ZtZ = z.T @ z
-    ZtZ += others.ZtZ
-    return Sums(N + others.n_rows, mean_z, mean_t, ZtZ, z.T @ t + others.ZtT)
-
-
-def svd_by_sums(sums: Sums) -> CenteredSVD:
-    """Return the `centered_svd` of the rows that were summed, from ZᵀZ = V S² Vᵀ, which is overwritten.
-
-    That is quicker, even for a short table, but serves only an alpha of at least the sums' `safe_alpha`.
-    """
-    N, mean_z, mean_t, ZtZ, ZtT = sums
-    eigenvalues, V = eigh(ZtZ.T, overwrite_a=True)  # stored by columns, LAPACK can work in place
-    first = np.count_nonzero(eigenvalues <= 0)  # they rise, and those before this are rounding error
-    s = np.sqrt(eigenvalues[first:])
-    V = V[:, first:]
-    return CenteredSVD(N, mean_z, mean_t, s, V, (ZtT.T @ V / s).T)

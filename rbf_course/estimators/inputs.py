@@ -43,7 +43,7 @@ def read_inputs(model: BaseEstimator, X: Any, fitting: bool) -> Array:
         raise TypeError("X is a dict. Pass pd.DataFrame([row]) for a row, or pd.DataFrame(columns).")
     if isinstance(X, list | tuple) and X and _is_dict(X[0]):
         raise TypeError("X is a list of dicts. Pass pd.DataFrame(X).")
-    numbers = X if _is_plain(X) and X.ndim == 2 else _as_floats("X", X, estimator=model)
+    numbers = _as_floats("X", X, estimator=model)
     validate_data(model, X if hasattr(X, "columns") else numbers, reset=fitting, skip_check_array=True)
     return numbers
 
@@ -51,7 +51,7 @@ def read_inputs(model: BaseEstimator, X: Any, fitting: bool) -> Array:
 def read_targets(model: BaseEstimator, y: Any, n_rows: int) -> Array:
     """Return y as finite floats, of shape (N,) or (N, M)."""
     _check_given(model, y)
-    targets = y if _is_plain(y) else _as_floats("y", y, ensure_2d=False)
+    targets = _as_floats("y", y, ensure_2d=False)
     _check_length(targets, n_rows)
     return targets
 
@@ -95,17 +95,6 @@ def _check_no_label_missing(y: Any) -> None:
 
 def _is_dict(values: Any) -> bool:
     return isinstance(values, Mapping) and not issparse(values)  # one kind of sparse matrix is a dict too
-
-
-def _is_plain(values: Any) -> bool:
-    """Whether these are finite floats already. Checking them again would outlast a small fit."""
-    return (
-        type(values) is np.ndarray
-        and values.dtype == float
-        and values.ndim in (1, 2)
-        and values.size > 0
-        and bool(np.isfinite(values).all())
-    )
 
 
 def _as_floats(name: str, values: Any, **options: Any) -> Array:

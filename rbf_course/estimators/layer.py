@@ -149,11 +149,11 @@ def _find_centers(
         return rows[:H] if options.n_centers == "auto" else np.resize(rows, (H, X.shape[1]))
     if options.centers == "merge":
         return merge_down(pool, H)
-    start = scattered_rows(pool, rows[: max(H - SCATTERED, 1)], H, rng)
+    start = kmeans_plus_plus(pool, rows[: max(H - SCATTERED, 1)], H, rng)
     return kmeans(pool, start, max(KMEANS_STEPS, KMEANS_MOVES // H))
 
 
-def scattered_rows(X: Array, centers: Array, n_centers: int, rng: np.random.Generator) -> Array:
+def kmeans_plus_plus(X: Array, centers: Array, n_centers: int, rng: np.random.Generator) -> Array:
     """Add rows of X to `centers` until there are `n_centers`, favoring far ones as k-means++ does.
 
     A row's odds grow as its squared distance from the nearest center. Later rounds draw several rows at

@@ -17,10 +17,11 @@ from ..core.distances import squared_distances, squared_gaps
 from ..core.learned_distance import Evidence, gradient_outer_product, kernel_evidence, matrix_power
 from ..core.network import activations
 from ..core.scaling import RobustScaler
-from ..core.weights import Sums, ridge, sums_of, svd_by_sums
+from ..core.weights import SAFE_RIDGE, centered_svd, ridge
 from .layer import Coordinates, Layer, Solution, Trial, data_spread, place_units
+from .long_tables import Sums, add_rows, sum_other_rows, svd_by_sums
 from .parameters import Options
-from .sampling import JUDGED_ROWS, Sample, held_out_residuals, merged, row_numbers
+from .sampling import HELD_ROWS, Sample, held_out_residuals, merged, row_numbers
 from .terms import NO_TERMS, Terms, column_terms, with_trends
 
 GROUP_ROWS = 300
@@ -28,9 +29,7 @@ MOST_GROUPS = 3
 MAJORITY = 5  # the evidence assumes Gaussian targets, which a few ones among many zeros are far from
 STEPS = {"exponential": 8, "gaussian": 15}  # more steps on the stretches would fit the noise in a small table
 TOLERANCE = 3e-4  # for L-BFGS, which then stops at gains of less than about one in the log evidence
-FREEDOM = (
-    0.5  # the prior's scale for the logarithm of a column's stretch; twice that for the size of its terms
-)
+FREEDOM = 0.5  # the prior's scale for the logarithm of a column's stretch
 FREEDOM_WITH_LABELS = 0.15  # labels are noisier than the evidence assumes
 MOST_TERM_COLUMNS = 500
 LARGEST_FACTOR = 100  # on a term; a larger one would drown the weakest ridge in rounding
@@ -40,28 +39,31 @@ LIST_COPIES = 5  # rows with this many copies are a list of cases, which exponen
 PATCH_ROWS = 200
 # What Gaussians must gain in log evidence, and the most error that they may expect, as a share of their rival's.
 # A wild swing ruins a regression, but costs a classifier only the rows concerned.
-BARS = {"labels": (0, 1.1), "values": (0, 1.0), "patch": (5, 0.5)}
+GAUSSIAN_MUST_BEAT = {"labels": (0, 1.1), "values": (0, 1.0), "patch": (5, 0.5)}
 WEAKEST_ALPHA = {"exponential": 1e-4, "gaussian": 1e-8}
 STRONGEST_ALPHA = 100.0
 CENTERS = (1000, 1500)  # for "auto": an eighth of the rows, within these bounds
 NOISY_ALPHA = 0.2  # above this, noise hides what Gaussians, or more than half of those centers, could add
-MOST_DOUBT = 0.6  # as a share of the targets' variance; with more, the basis hardly matters
+MOST_ERROR_BETWEEN_ROWS = 0.6  # as a share of the targets' variance; with more, the basis hardly matters
 ALPHAS = 4.0 ** np.arange(-17, 23)  # that leave-one-out may try, as multiples of the evidence's
 MOST_ALPHA = 1e5
 JITTER = 1e-8  # keeps K positive definite when centers coincide
 
 
 class Group(NamedTuple):
-    """Distinct scaled rows, and their centered targets and terms."""
+    """Distinct rows, few enough to have a center on each."""
 
-    U: Array
-    T: Array
-    F: Array
+    U: Array  # the scaled inputs
+    T: Array  # the centered targets
+    F: Array  # the centered terms
 
 
 @dataclass(frozen=True, eq=False)
 class Kernel:
-    """Terms, a basis, its width and its ridge strength, in the coordinates (u · stretch) @ rotation."""
+    """Terms, a basis, its width and its ridge strength, in the coordinates (u · stretch) @ rotation.
+
+    In lesson 15's notation, a column's width σᵢ is width / stretch[i], B is `rotation`, and λ is `alpha`.
+    """
 
     terms: Terms
     basis: str
@@ -77,7 +79,7 @@ class Kernel:
         return stretched if self.rotation is None else stretched @ self.rotation
 
     def in_widths(self, U: Array) -> Array:
-        """Return scaled rows in the coordinates where the width is 1."""
+        """Return V: scaled rows in the coordinates where the width is 1."""
         return self.coordinates(U) / self.width
 
     def between(self, U: Array, centers: Array) -> Array:
@@ -90,35 +92,37 @@ class Kernel:
             return start
         return replace(start, stretch=self.stretch, rotation=self.rotation)
 
+    def layer(self, placed: Layer) -> Layer:
+        """Return units on the same centers, with this basis and width, and these terms beside them."""
+        terms = replace(self.terms, size=self.terms.size * self.factors)
+        return replace(placed.with_widths(self.width), basis=self.basis, terms=terms)
+
 
 def fit_learned(sample: Sample, scaler: Coordinates, options: Options, rng: np.random.Generator) -> Solution:
-    """Go on from step 1, the scaling, to the weights."""
-    # The Mahalanobis distance favors no column over a mixture of them, and a wide table has too many.
+    """Go on from the scaled columns to the weights."""
+    # Step 1. The Mahalanobis distance favors no column over a mixture of them, and a wide table has too many.
     has_terms = options.metric != "mahalanobis" and sample.all_X.shape[1] <= MOST_TERM_COLUMNS
     terms = column_terms(sample.X) if has_terms else NO_TERMS
-    kernels = learn_kernels(sample, scaler, options, terms, options.basis == "auto")  # steps 2 to 4
+
+    # Steps 2 to 4: the distance and the basis.
+    kernels = learn_kernels(sample, scaler, options, terms, options.basis == "auto")
     first = kernels[0]
     scaler = first.scaler(scaler)
+
+    # Step 5: the centers and the weights. Where there are rivals, leave-one-out decides.
     U = scaler.apply(sample.X)
     most = int(np.clip(len(sample.all_X) // 8, *CENTERS))
     noisy = len(kernels) == 1 and first.alpha > NOISY_ALPHA
     placed = place_units(sample.all_X, scaler, U, options, rng, most // 2 if noisy else most)
     n_distinct = row_numbers(U).max() + 1
-    copies = len(U) / n_distinct
-    judged = sample.part(JUDGED_ROWS)
+    held = sample.part(HELD_ROWS)
 
     def fit(kernel: Kernel) -> Solution:
-        terms = replace(kernel.terms, size=kernel.terms.size * kernel.factors)
-        layer = replace(placed.with_widths(kernel.width), basis=kernel.basis, terms=terms)
-        # Leave-one-out rewards memorizing a repeated row, so it may not undercut the evidence's α.
-        a_few_copies = 1.5 < copies < LIST_COPIES and n_distinct > 32
-        cautious = a_few_copies or (copies > 1 and kernel.basis == "gaussian")
-        weakest = min(kernel.alpha, np.inf if cautious else WEAKEST_ALPHA[kernel.basis])
-        alphas = kernel.alpha * ALPHAS
-        others = judged.sum_others(layer, len(layer.centers), options)
-        return _fit_weights(layer, judged, others, alphas[(alphas >= weakest) & (alphas <= MOST_ALPHA)])
+        layer = kernel.layer(placed)
+        others = sum_other_rows(layer, len(layer.centers), held, options)
+        return _fit_weights(layer, held, others, _alphas_to_try(kernel, len(U), n_distinct))
 
-    fits = [fit(kernel) for kernel in kernels]  # step 5
+    fits = [fit(kernel) for kernel in kernels]
     if len(placed.centers) < min(n_distinct, GROUP_ROWS):  # fewer units than the width was chosen for
         for factor in (0.5, 2, 4, 8, 16, 32, 64):
             fits.append(fit(replace(first, width=factor * first.width)))
@@ -135,8 +139,8 @@ def learn_kernels(
     """Return the kernel that the evidence prefers, and a second in the same coordinates if it sees fine detail."""
     part = sample.part(MOST_GROUPS * GROUP_ROWS, MAJORITY)
     if not sample.classifies:
-        terms = with_trends(terms, *_distinct(part, scaler, terms)[1:])
-    few = _distinct(part, scaler, terms)
+        terms = with_trends(terms, *_as_group(part, scaler, terms)[1:])
+    few = _as_group(part, scaler, terms)
     N, d = few.U.shape
     parts = np.array_split(np.arange(N), max(round(N / GROUP_ROWS), 1))
     groups = [Group(few.U[rows], few.T[rows], few.F[rows]) for rows in parts]
@@ -145,25 +149,30 @@ def learn_kernels(
     start = Kernel(terms, "exponential", width, stretch, np.where(terms.is_trend, 1, 0.5))
     freedom = FREEDOM_WITH_LABELS if sample.classifies else FREEDOM
     with options.bar("distance", total=3) as bar:
-        kernel = _climb(start, groups, freedom if options.learns_distance else 0)  # step 2
+        kernel = _maximize_evidence(start, groups, freedom if options.learns_distance else 0)  # step 2
         bar.update()
         if options.metric == "full" or (options.metric == "auto" and d <= MOST_MIXED_COLUMNS):
-            kernel = _follow_gradients(kernel, groups, insist=options.metric == "full")  # step 3
+            kernel = _stretch_by_gradients(kernel, groups, insist=options.metric == "full")  # step 3
         bar.update()
         kernels = [kernel]
         is_list = len(part.rows) >= LIST_COPIES * N
         if choose_basis and not is_list:  # step 4
-            if kernel.alpha < NOISY_ALPHA and _doubt(kernel, groups[0]) < MOST_DOUBT * groups[0].T.var():
-                kernels = [_gaussian(kernel, groups, "labels" if sample.classifies else "values") or kernel]
+            if (
+                kernel.alpha < NOISY_ALPHA
+                and _error_between_rows(kernel, groups[0]) < MOST_ERROR_BETWEEN_ROWS * groups[0].T.var()
+            ):
+                kernels = [
+                    _gaussian_if_better(kernel, groups, "labels" if sample.classifies else "values") or kernel
+                ]
             if not sample.classifies:
-                kernels += _fine_detail(kernels[0], _distinct(sample, scaler, terms))
+                kernels += _fine_detail(kernels[0], _as_group(sample, scaler, terms))
         bar.update()
     # The same kernels, in coordinates where the rows are as spread out as they were before.
     factor = data_spread(groups[0].U) / _spread(kernel, groups)
     return [replace(each, stretch=each.stretch * factor, width=each.width * factor) for each in kernels]
 
 
-def _distinct(sample: Sample, scaler: Coordinates, terms: Terms) -> Group:
+def _as_group(sample: Sample, scaler: Coordinates, terms: Terms) -> Group:
     """Merge the copies of a row. Leave out the far tails of the targets, or those few would decide everything."""
     T = sample.T
     low, high = np.quantile(T, [0.02, 0.98], axis=0)
@@ -178,7 +187,7 @@ def _distinct(sample: Sample, scaler: Coordinates, terms: Terms) -> Group:
 
 
 def _first_stretch(group: Group, terms: Terms) -> Array:
-    """Return a guess to climb from, which favors the columns that explain some of the targets by themselves."""
+    """Return a first guess, which favors the columns that explain some of the targets by themselves."""
     U, T, F = group
     correlations = np.linalg.norm(F.T @ T, axis=1) / (np.linalg.norm(F, axis=0) * np.linalg.norm(T) + EPS)
     explained = np.zeros(U.shape[1])
@@ -199,15 +208,18 @@ def _evidence(kernel: Kernel, groups: list[Group]) -> Evidence:
     return Evidence(*(np.sum(parts, axis=0) for parts in zip(*each, strict=True)))
 
 
-def _climb(start: Kernel, groups: list[Group], freedom: float = 0.0, narrowest: float = 0.0) -> Kernel:
+def _maximize_evidence(
+    start: Kernel, groups: list[Group], freedom: float = 0.0, narrowest: float = 0.0
+) -> Kernel:
     """Raise the evidence by L-BFGS, over factors on the width, α, the lines and the ramps.
 
-    With `freedom`, each column also gets a factor on its own terms, and one on its stretch. A factor e^θ costs
-    √(1 + (θ / freedom)²). So columns stay alike unless the targets say otherwise, and yet a useless one can
-    shrink a long way.
+    With `freedom`, each column also gets a factor on its stretch, and a twice as free one on its own terms.
+    A factor e^θ costs √(1 + (θ / freedom)²). So columns stay alike unless the targets say otherwise, and yet a
+    useless one can shrink a long way.
     """
     terms = start.terms
     d = len(start.stretch) if freedom else 0
+    # The optimizer sees one list of logarithms: the width, α, all lines, all ramps, d for terms, d stretches.
     members = np.vstack(
         [terms.is_line & ~terms.is_trend, ~terms.is_line, terms.column == np.arange(d)[:, None]]
     )
@@ -215,12 +227,13 @@ def _climb(start: Kernel, groups: list[Group], freedom: float = 0.0, narrowest: 
     size = np.sqrt(sum(len(group.U) for group in groups))  # keeps the first steps moderate
 
     def kernel_at(logs: Array) -> Kernel:
+        (of_width, of_alpha), of_terms, of_stretch = np.split(logs, [2, 4 + d])
         return replace(
             start,
-            width=start.width * np.exp(logs[0]),
-            alpha=start.alpha * np.exp(logs[1]),
-            factors=np.minimum(start.factors * np.exp(logs[2 : 4 + d] @ members), LARGEST_FACTOR),
-            stretch=start.stretch * np.exp(logs[4 + d :]) if d else start.stretch,
+            width=start.width * np.exp(of_width),
+            alpha=start.alpha * np.exp(of_alpha),
+            factors=np.minimum(start.factors * np.exp(of_terms @ members), LARGEST_FACTOR),
+            stretch=start.stretch * np.exp(of_stretch) if d else start.stretch,
         )
 
     def cost(logs: Array) -> tuple[float, Array]:
@@ -238,7 +251,7 @@ def _climb(start: Kernel, groups: list[Group], freedom: float = 0.0, narrowest: 
     return kernel_at(minimize(cost, first, jac=True, method="L-BFGS-B", bounds=bounds, options=limits).x)
 
 
-def _follow_gradients(kernel: Kernel, groups: list[Group], insist: bool) -> Kernel:
+def _stretch_by_gradients(kernel: Kernel, groups: list[Group], insist: bool) -> Kernel:
     """Reshape the distance by the network's own gradients, while the evidence pays for it.
 
     A direction has d numbers to fit, so even a useless round can gain about d. It must gain twice that.
@@ -246,17 +259,17 @@ def _follow_gradients(kernel: Kernel, groups: list[Group], insist: bool) -> Kern
     d = len(kernel.stretch)
     evidence = _evidence(kernel, groups).value
     for number in range(MOST_ROUNDS):
-        reshaped = _reshaped(kernel, groups)
-        gain = _evidence(reshaped, groups).value - evidence
+        stretched = _stretched_once(kernel, groups)
+        gain = _evidence(stretched, groups).value - evidence
         if gain <= 2 * d and not (insist and number == 0):
             break
-        kernel = reshaped
+        kernel = stretched
         evidence += gain
-    return kernel if kernel.rotation is None else _climb(kernel, groups)
+    return kernel if kernel.rotation is None else _maximize_evidence(kernel, groups)
 
 
-def _reshaped(kernel: Kernel, groups: list[Group]) -> Kernel:
-    """Make the Mahalanobis matrix the square root of the gradients' outer product, at the same overall width."""
+def _stretched_once(kernel: Kernel, groups: list[Group]) -> Kernel:
+    """Multiply the rows by Γ^¼, for the gradients' outer product Γ, and keep the same overall width."""
     outer = np.sum(
         [
             gradient_outer_product(kernel.in_widths(U), T, kernel.alpha, terms=F * kernel.factors)
@@ -274,17 +287,21 @@ def _reshaped(kernel: Kernel, groups: list[Group]) -> Kernel:
     return replace(turned, width=kernel.width * _spread(turned, groups) / _spread(kernel, groups))
 
 
-def _gaussian(rival: Kernel, groups: list[Group], kind: str, gap: float = 0.0) -> Kernel | None:
-    """Climb from wide Gaussians, or from narrow ones just above a `gap`. Return them if they beat the rival.
+def _gaussian_if_better(rival: Kernel, groups: list[Group], kind: str, gap: float = 0.0) -> Kernel | None:
+    """Start from wide Gaussians, or from narrow ones just above a `gap`. Return them if they beat the rival.
 
     Rows that nearly repeat vouch for each other, so the evidence alone can favor Gaussians that swing
     wildly between them. The error that those expect of themselves between the rows shows that up.
     """
     start = replace(rival, basis="gaussian", width=1.5 * gap or _spread(rival, groups), alpha=0.03)
-    smooth = _climb(start, groups[:1], narrowest=gap)
-    gain, share = BARS[kind]
+    smooth = _maximize_evidence(start, groups[:1], narrowest=gap)
+    gain, share = GAUSSIAN_MUST_BEAT[kind]
     wins = _evidence(smooth, groups).value > _evidence(rival, groups).value + gain
-    return smooth if wins and _doubt(smooth, groups[0]) < share * _doubt(rival, groups[0]) else None
+    return (
+        smooth
+        if wins and _error_between_rows(smooth, groups[0]) < share * _error_between_rows(rival, groups[0])
+        else None
+    )
 
 
 def _fine_detail(kernel: Kernel, table: Group) -> list[Kernel]:
@@ -300,11 +317,11 @@ def _fine_detail(kernel: Kernel, table: Group) -> list[Kernel]:
     T = table.T[rows]
     F = table.F[rows]
     patch = Group(table.U[rows], T - T.mean(axis=0), F - F.mean(axis=0))
-    fine = _gaussian(kernel, [patch], "patch", gap)
+    fine = _gaussian_if_better(kernel, [patch], "patch", gap)
     return [fine] if fine else []
 
 
-def _doubt(kernel: Kernel, group: Group) -> float:
+def _error_between_rows(kernel: Kernel, group: Group) -> float:
     """Return the squared error that the units expect of themselves halfway between rows paired at random."""
     U, T, F = group
     F = F * kernel.factors
@@ -313,6 +330,16 @@ def _doubt(kernel: Kernel, group: Group) -> float:
     k = kernel.between(U, (U + np.roll(U, 1, axis=0)) / 2)
     known = np.einsum("nk,nk->k", k, np.linalg.solve(C, k))
     return float(squared_amplitude * (1 + kernel.alpha - known.mean()))
+
+
+def _alphas_to_try(kernel: Kernel, n_rows: int, n_distinct: int) -> Array:
+    """Leave-one-out rewards memorizing a repeated row, so with copies it may not undercut the evidence's α."""
+    copies = n_rows / n_distinct
+    a_few_copies = 1.5 < copies < LIST_COPIES and n_distinct > 32
+    cautious = a_few_copies or (copies > 1 and kernel.basis == "gaussian")
+    weakest = min(kernel.alpha, np.inf if cautious else WEAKEST_ALPHA[kernel.basis])
+    alphas = kernel.alpha * ALPHAS
+    return alphas[(alphas >= weakest) & (alphas <= MOST_ALPHA)]
 
 
 def _penalty_root(layer: Layer, size: int) -> Array:
@@ -325,7 +352,7 @@ def _penalty_root(layer: Layer, size: int) -> Array:
     return cholesky(K, lower=True, overwrite_a=True, check_finite=False)
 
 
-def _whitened(layer: Layer, Z: Array, others: Sums) -> tuple[Array, Sums]:
+def _for_plain_ridge(layer: Layer, Z: Array, others: Sums) -> tuple[Array, Sums]:
     """Return Z·L⁻ᵀ, and the sums that go with it. Both arguments are overwritten, to spare memory."""
     L = _penalty_root(layer, Z.shape[1])
 
@@ -333,26 +360,28 @@ def _whitened(layer: Layer, Z: Array, others: Sums) -> tuple[Array, Sums]:
         return solve_triangular(L, A, lower=True, overwrite_b=True, check_finite=False)
 
     if others.n_rows:
-        others.ZtZ[np.diag_indices_from(L)] += others.safe_alpha / 100  # or L⁻¹ would magnify its rounding
+        rounding = SAFE_RIDGE / 100 * others.ZtZ.trace()
+        others.ZtZ[np.diag_indices_from(L)] += rounding  # which L⁻¹ would otherwise magnify
         others.ZtZ[:] = by_inverse(by_inverse(others.ZtZ.T).T)
         others = others._replace(mean_z=by_inverse(others.mean_z), ZtT=by_inverse(others.ZtT))
     return by_inverse(Z.T).T, others
 
 
 @one_thread
-def _fit_weights(layer: Layer, judged: Sample, others: Sums, alphas: Array) -> Solution:
+def _fit_weights(layer: Layer, held: Sample, others: Sums, alphas: Array) -> Solution:
     """Fit the weights under the penalty α·wᵀKw, where K holds the activations among the centers.
 
-    That measures the roughness of the output, so it means the same for any centers. With K = LLᵀ and v = Lᵀw
-    it is α·vᵀv, the plain ridge on the columns Z·L⁻ᵀ. Leave-one-out chooses α for each output.
+    That measures the roughness of the output, so it means the same for any centers. With one on every row, Z
+    is K, and but for the bias these are lesson 15's w = (K + αI)⁻¹t. With K = LLᵀ and v = Lᵀw the penalty is
+    α·vᵀv, which is lesson 05's ridge on the columns Z·L⁻ᵀ. Leave-one-out chooses α for each output.
     """
-    T = judged.T
-    Z, others = _whitened(layer, layer(judged.X), others)
-    svd = svd_by_sums(sums_of(Z, T, others))
+    T = held.T
+    Z, others = _for_plain_ridge(layer, layer(held.X), others)
+    svd = centered_svd(Z, T) if held.is_whole else svd_by_sums(add_rows(others, Z, T))
     errors = np.full((len(alphas), T.shape[1]), np.inf)
     held_out = T.copy()
     for index, residuals in enumerate(held_out_residuals(Z, T, alphas, svd)):
-        errors[index] = _class_error(T + residuals, T) if judged.classifies else np.mean(residuals**2, axis=0)
+        errors[index] = _class_error(T + residuals, T) if held.classifies else np.mean(residuals**2, axis=0)
         held_out = np.where(errors.argmin(axis=0) == index, T + residuals, held_out)
     chosen = alphas[errors.argmin(axis=0)]
 
@@ -368,8 +397,8 @@ def _fit_weights(layer: Layer, judged: Sample, others: Sums, alphas: Array) -> S
     curve = errors.mean(axis=1)
     shared = float(alphas[curve.argmin()])
     trial = Trial(float(layer.widths[0]), alphas, curve, shared, float(errors.min(axis=0).mean()))
-    one_alpha = judged.classifies or len(chosen) == 1
-    return Solution(layer, weights, bias, shared if one_alpha else chosen, [trial], (held_out, judged))
+    one_alpha = held.classifies or len(chosen) == 1
+    return Solution(layer, weights, bias, shared if one_alpha else chosen, [trial], (held_out, held))
 
 
 def _score(fit: Solution) -> float:

@@ -33,14 +33,16 @@ LEAST_OUTPUT_SPREAD = 0.15
 IMPORTANCE_ROWS = 10_000  # shared among the columns
 
 
-def _fit_network(sample: Sample, scaler: Coordinates, options: Options, rng: np.random.Generator) -> Solution:
+def _fit_either_network(
+    sample: Sample, scaler: Coordinates, options: Options, rng: np.random.Generator
+) -> Solution:
     """Fit the default network, unless a parameter asks for something that only a plain one has."""
     if options.alpha == "auto":
         copies = copies_of_each_row(sample.all_X, sample.all_T)
         sample = replace(sample, rows=np.tile(sample.rows, copies), counts=np.tile(sample.counts, copies))
-    left_to_us = options.basis in ("auto", "exponential") and options.width == options.alpha == "auto"
+    self_tuned = options.basis in ("auto", "exponential") and options.width == options.alpha == "auto"
     trained_otherwise = options.refine or options.elliptical or is_choice(options.centers, "forward")
-    fit = fit_learned if left_to_us and not trained_otherwise else fit_plain
+    fit = fit_learned if self_tuned and not trained_otherwise else fit_plain
     return fit(sample, scaler, options, rng)
 
 
@@ -73,8 +75,7 @@ class RBFEstimator(BaseEstimator):
         self.centers_: Array = layer.scaler.undo(layer.centers)
 
     def _fitted_layer(self) -> Layer:
-        if not self.__sklearn_is_fitted__():
-            check_is_fitted(self)
+        check_is_fitted(self)
         elliptical = self.metric_ == "elliptical"
         return Layer(self.scaler_, self._centers, self.widths_, self.basis_, self.mixture_, elliptical)
 
@@ -229,7 +230,7 @@ class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
 
         rows = sample_rows(len(X), options, rng)
         sample = Sample(X, T, classifies=False, rows=rows, counts=np.ones(len(rows)))
-        solution = _fit_network(sample, scaler, options, rng)
+        solution = _fit_either_network(sample, scaler, options, rng)
 
         coef = (solution.weights * target_scaler.spread).T
         intercept = solution.bias * target_scaler.spread + target_scaler.mean
@@ -265,7 +266,7 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
 
         rows, counts = sample_every_class(labels, options, rng)
         sample = Sample(X, T, classifies=True, rows=rows, counts=counts)
-        solution = _fit_network(sample, scaler, options, rng)
+        solution = _fit_either_network(sample, scaler, options, rng)
 
         assert solution.held_out is not None
         matrix, offset = _calibration(*solution.held_out)
@@ -297,14 +298,14 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
         return self.classes_[winners]
 
 
-def _calibration(outputs: Array, judged: Sample) -> tuple[Array, Array]:
+def _calibration(outputs: Array, held: Sample) -> tuple[Array, Array]:
     """Return the matrix and the offset that turn outputs into logits.
 
     The outputs for a rare class can be well ranked yet faint, and `calibrate` penalizes steep slopes.
     """
     spread = np.sqrt(outputs.var(axis=0).sum())
     gain = LEAST_OUTPUT_SPREAD / np.clip(spread, 1e-4, LEAST_OUTPUT_SPREAD)
-    matrix, offset, _ = calibrate(gain * outputs, judged.T, judged.counts)
+    matrix, offset, _ = calibrate(gain * outputs, held.T, held.counts)
     return gain * matrix, offset
 
 

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.arguments import Array, Indices
-from ..core.blocks import row_blocks, triangular_factor
 from ..core.centers import merge_down, nearest_center
 from ..core.classification import calibrate
 from ..core.distances import squared_distances
 from ..core.gradients import refine_network
 from ..core.model_selection import forward_selection, leave_one_out_residuals
 from ..core.network import Network, activations, fit_network
-from ..core.weights import CenteredSVD, Sums, ridge, sums_of, svd_by_sums
+from ..core.weights import CenteredSVD, centered_svd, ridge
 from .layer import Coordinates, Layer, Solution, Trial, center_spacing, data_spread, place_units, ruled_widths
 from .learned import learn_kernels
+from .long_tables import add_rows, exact_svd, sum_other_rows, svd_by_sums
 from .parameters import Options, is_choice
-from .sampling import JUDGED_ROWS, Sample, distinct_rows, held_out_residuals, merged, row_numbers
+from .sampling import HELD_ROWS, Sample, distinct_rows, held_out_residuals, merged, row_numbers
 
 STRENGTHS = 2 * 4.0 ** np.arange(22)  # the ridge strengths to try, as multiples of the weakest safe one
 MOST_COPIES = 30
@@ -35,19 +35,15 @@ def fit_plain(sample: Sample, scaler: Coordinates, options: Options, rng: np.ran
     layer = place_units(sample.all_X, scaler, scaler.apply(sample.X), options, rng)  # lesson 04
     if is_choice(options.centers, "forward"):
         layer = _select_forward(layer, sample, options)  # lesson 06
-    layer, alpha, trials = _tune(layer, sample, options)  # lesson 06
+    layer, alpha, trials = _set_width_and_alpha(layer, sample, options)  # lesson 06
     if options.refine:
         layer = _refine(layer, alpha, sample, options)  # lesson 08
 
-    # Lesson 05's ridge, on some rows and the sums of the others.
-    judged = sample if sample.classifies else sample.part(JUDGED_ROWS)
-    Z = layer(judged.X)
-    sums = sums_of(Z, judged.T, judged.sum_others(layer, Z.shape[1], options))
-    svd = svd_by_sums(sums) if alpha >= sums.safe_alpha else None
-    weights, bias = ridge(Z, judged.T, alpha, svd) if svd else _weak_ridge(layer, sample, alpha, sums)
-    held_out = None
-    if sample.classifies:
-        held_out = _held_out_outputs(Z, judged, alpha, svd), judged
+    held = sample if sample.classifies else sample.part(HELD_ROWS)
+    Z = layer(held.X)  # lesson 03
+    svd = centered_svd(Z, held.T) if held.is_whole else _long_svd(layer, held, Z, alpha, options)
+    weights, bias = ridge(Z, held.T, alpha, svd)  # lesson 05
+    held_out = (_held_out_outputs(Z, held.T, alpha, svd), held) if sample.classifies else None
     return Solution(layer, weights, bias, alpha, trials, held_out)
 
 
@@ -58,19 +54,19 @@ def _select_forward(layer: Layer, sample: Sample, options: Options) -> Layer:
     candidates = distinct_rows(U, max(FORWARD_CANDIDATES, 2 * H))
     if len(candidates) <= H:
         return layer
-    tuned, alpha, _ = _tune(layer, sample, options)
+    tuned, alpha, _ = _set_width_and_alpha(layer, sample, options)
     Z = activations(U, candidates, tuned.widths.mean(), layer.basis)
     return replace(layer, centers=candidates[forward_selection(Z, sample.T, H, alpha).order])
 
 
-def _tune(layer: Layer, sample: Sample, options: Options) -> tuple[Layer, float, list[Trial]]:
+def _set_width_and_alpha(layer: Layer, sample: Sample, options: Options) -> tuple[Layer, float, list[Trial]]:
     """Settle `width` and `alpha`. Return the layer with its widths, the ridge strength, and the trials."""
     U = layer.scaler.apply(sample.X)
     if options.width != "auto":
         layer = layer.with_widths(ruled_widths(layer, U, options.width))
         if options.alpha != "auto":
             return layer, float(options.alpha), []
-        only = _trial(layer, sample, _copy_numbers(U, sample), options)
+        only = _try_width(layer, sample, _copy_numbers(U, sample), options)
         return layer, only.alpha, [only]
 
     # Try widths a factor of 3 apart, and then one on each side of the best.
@@ -82,10 +78,10 @@ def _tune(layer: Layer, sample: Sample, options: Options) -> tuple[Layer, float,
     )
     rungs = max(1 + round(np.log(widest / narrowest) / np.log(3)), 2)
     widths = options.bar("tuning", iterable=widest / 3.0 ** np.arange(rungs))
-    trials = [_trial(layer.with_widths(width), sample, numbers, options) for width in widths]
+    trials = [_try_width(layer.with_widths(width), sample, numbers, options) for width in widths]
     best = min(trials, key=lambda trial: trial.score)
     trials += [
-        _trial(layer.with_widths(best.width * 3**step), sample, numbers, options) for step in (-0.5, 0.5)
+        _try_width(layer.with_widths(best.width * 3**step), sample, numbers, options) for step in (-0.5, 0.5)
     ]
     trials.sort(key=lambda trial: -trial.width)
     best = min(trials, key=lambda trial: trial.score)
@@ -109,16 +105,15 @@ def _copy_numbers(U: Array, sample: Sample) -> Indices:
     return numbers
 
 
-def _trial(layer: Layer, sample: Sample, numbers: Indices, options: Options) -> Trial:
+def _try_width(layer: Layer, sample: Sample, numbers: Indices, options: Options) -> Trial:
     """Score one width by its least leave-one-out error, or by a classifier's log-loss at that ridge strength."""
     Z = layer(sample.X)
     T = sample.T
-    sums = sums_of(Z, T)
+    svd = centered_svd(Z, T)
     if options.alpha == "auto":
-        alphas = sums.safe_alpha * max(len(sample.all_X) / len(Z), 1) * STRENGTHS
+        alphas = svd.safe_alpha * max(len(sample.all_X) / len(Z), 1) * STRENGTHS
     else:
         alphas = np.array([float(options.alpha)])
-    svd = svd_by_sums(sums) if alphas[0] >= sums.safe_alpha else None
     errors = np.array([np.mean(e**2) for e in held_out_residuals(Z, T, alphas, svd)])
 
     # A row that is left out is given away by its copies, so we also leave out all of them together.
@@ -127,7 +122,7 @@ def _trial(layer: Layer, sample: Sample, numbers: Indices, options: Options) -> 
     repeats = copies > FEW_COPIES and numbers.any()
     if repeats:
         table = merged(Z, numbers), merged(T, numbers)
-        together = held_out_residuals(*table, alphas / copies, svd_by_sums(sums_of(*table)) if svd else None)
+        together = held_out_residuals(*table, alphas / copies, centered_svd(*table))
         familiar = copies / (copies + EVEN_ODDS)
         errors = familiar * errors + (1 - familiar) * np.array([np.mean(e**2) for e in together])
 
@@ -162,22 +157,15 @@ def _refine(layer: Layer, alpha: float, sample: Sample, options: Options) -> Lay
     return replace(layer, centers=best.centers, widths=best.widths)
 
 
-def _weak_ridge(layer: Layer, sample: Sample, alpha: float, sums: Sums) -> tuple[Array, Array]:
-    """Fit a ridge too weak for sums of products, to a short table with the same means and covariances."""
-    N = sums.n_rows
-    H = len(layer.centers)
-    mean = np.append(sums.mean_z, sums.mean_t)
-    blocks = row_blocks(N, H, at_least=4 * H)
-    R = triangular_factor(
-        np.hstack([layer(sample.all_X[rows]), sample.all_T[rows]]) - mean for rows in blocks
-    )
-    short = mean + np.vstack([R, -R]) * np.sqrt(len(R) / N)
-    return ridge(short[:, :H], short[:, H:], alpha * len(short) / N)
+def _long_svd(layer: Layer, held: Sample, Z: Array, alpha: float, options: Options) -> CenteredSVD:
+    """Return the SVD for the whole table, of which Z has only the rows that are held."""
+    others = sum_other_rows(layer, Z.shape[1], held, options)
+    svd = svd_by_sums(add_rows(others, Z, held.T))
+    return svd if alpha >= svd.safe_alpha else exact_svd(svd, layer, held.all_X, held.all_T)
 
 
-def _held_out_outputs(Z: Array, judged: Sample, alpha: float, svd: CenteredSVD | None) -> Array:
+def _held_out_outputs(Z: Array, T: Array, alpha: float, svd: CenteredSVD) -> Array:
     """Return each row's output from the fit to all the other rows, or the mean where that cannot be known."""
-    T = judged.T
     outputs = T + leave_one_out_residuals(Z, T, alpha, svd)
     if np.isinf(outputs).mean() > 0.5:
         raise ValueError(

@@ -1,6 +1,6 @@
-"""The sample of rows on which a fit makes its choices, and the sums that stand for all the other rows."""
+"""The sample of rows on which a fit makes its choices, and the copies among those rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -8,14 +8,13 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from ..core.arguments import Array, Indices
-from ..core.blocks import row_blocks
 from ..core.centers import cluster_means
 from ..core.model_selection import leave_one_out_residuals
-from ..core.weights import NO_ROWS, CenteredSVD, Sums, sums_of
+from ..core.weights import CenteredSVD
 from .parameters import Options
 
 SAMPLE_ROWS = 4000
-JUDGED_ROWS = 1000  # that are held whole while the weights are fitted
+HELD_ROWS = 1000  # that are held whole while the weights are fitted
 ROWS_OF_A_RARE_CLASS = 20  # the sample is topped up to this many
 FEWEST_OF_A_MAJORITY = 100
 RESOLUTION = 1e-4  # in standard deviations; the evidence would explain closer copies by narrowing the units
@@ -40,6 +39,11 @@ class Sample:
     def T(self) -> Array:
         return self.all_T[self.rows].astype(float)
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether these are all the rows of the table."""
+        return len(self.rows) >= len(self.all_X)
+
     def part(self, size: int, majority: float = np.inf) -> Self:
         """Return up to `size` rows. Classes take turns, so that a rare one is not drowned.
 
@@ -56,19 +60,8 @@ class Sample:
         shares = np.bincount(labels, self.counts) / np.bincount(labels[kept])
         return replace(self, rows=self.rows[kept], counts=shares[labels[kept]])
 
-    def sum_others(self, layer: Callable[[Array], Array], H: int, options: Options) -> Sums:
-        """Return the sums of Z = layer(X) and T over the rest of the table. Costs O(NH²)."""
-        rest = np.delete(np.arange(len(self.all_X)), self.rows)
-        sums = NO_ROWS
-        with options.bar("weights", initial=len(self.rows), total=len(self.all_X)) as bar:
-            for block in row_blocks(len(rest), max(H, self.all_X.shape[1]), at_least=min(4 * H, JUDGED_ROWS)):
-                rows = rest[block]
-                sums = sums_of(layer(self.all_X.take(rows, axis=0)), self.all_T[rows], sums)
-                bar.update(len(rows))
-        return sums
 
-
-def held_out_residuals(Z: Array, T: Array, alphas: Array, svd: CenteredSVD | None) -> Iterator[Array]:
+def held_out_residuals(Z: Array, T: Array, alphas: Array, svd: CenteredSVD) -> Iterator[Array]:
     """Yield the leave-one-out residuals at each ridge strength."""
     for some in np.array_split(alphas, min(len(alphas), 1 + len(alphas) * T.size // MOST_RESIDUALS)):
         yield from leave_one_out_residuals(Z, T, some, svd)

@@ -11,7 +11,7 @@ from ..core.blocks import row_blocks, triangular_factor
 from ..core.distances import squared_distances, squared_gaps
 from ..core.mixture import data_variance
 from ..core.neuroscale import neuroscale_steps, pca_projection
-from ..core.weights import pseudoinverse, rank_cutoff, spectral_solve, trimmed_svd
+from ..core.weights import pseudoinverse, rank_cutoff, ridge_from_svd, trimmed_svd
 from .conventions import as_number, as_rows, outputs
 from .derivatives import checked_problem, error_terms
 from .mixtures import gmm, gmmem, gmminit
@@ -88,7 +88,7 @@ def _fit_targets(net: RBF, x: Array, t: Array) -> None:
     R, targets = np.hsplit(triangular_factor(blocks), [W])
     alpha = vars(net).get("alpha")
     U, s, V = trimmed_svd(R, _pinv_cutoff(R, len(x), alpha))
-    set_output_layer(net, spectral_solve(s, V, U.T @ targets, alpha or 0.0))
+    set_output_layer(net, ridge_from_svd(s, V, U.T @ targets, alpha or 0.0))
 
 
 def _fit_distances(net: RBF, options: Options, x: Array, t: Array) -> float:

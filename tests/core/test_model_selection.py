@@ -11,7 +11,6 @@ from rbf_course.core.model_selection import (
     leave_one_out_error,
     leave_one_out_residuals,
 )
-from rbf_course.core.weights import sums_of, svd_by_sums
 
 
 def refitted(Z, T, alpha, left_out):
@@ -32,16 +31,6 @@ def test_leave_one_out_equals_refitting(rng, n_centers, alpha, shape):
 def test_leave_one_out_does_not_score_an_interpolant_by_rounding_error(rng, width):
     X = rng.normal(size=(20, 2))
     assert np.isinf(leave_one_out_residuals(activations(X, X, width), rng.normal(size=20))).all()
-
-
-@pytest.mark.parametrize("shape", [(90,), (90, 2)])
-def test_rows_can_join_in_by_their_sums(rng, shape):
-    Z, T = np.sort(rng.normal(size=(90, 6)), axis=0) + 1e3, rng.normal(size=shape) + 50
-    svd = svd_by_sums(sums_of(Z[:20], T[:20], sums_of(Z[20:21], T[20:21], sums_of(Z[21:], T[21:]))))
-    for ours, whole in zip(ridge(Z[:20], T[:20], 0.3, svd), ridge(Z, T, 0.3), strict=True):
-        np.testing.assert_allclose(ours, whole)
-    for alpha, ours in zip([0.3, 7], leave_one_out_residuals(Z[:20], T[:20], [0.3, 7], svd), strict=True):
-        np.testing.assert_allclose(ours, [refitted(Z, T, alpha, np.arange(90) == n)[n] for n in range(20)])
 
 
 def test_folds_hold_each_row_once():

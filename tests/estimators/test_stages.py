@@ -1,7 +1,7 @@
 import numpy as np
 
 from rbf_course.core import Mixture
-from rbf_course.estimators.layer import scattered_rows, steadied
+from rbf_course.estimators.layer import kmeans_plus_plus, steadied
 
 
 def test_steadying_moves_a_small_component_most():
@@ -9,6 +9,6 @@ def test_steadying_moves_a_small_component_most():
     np.testing.assert_allclose(steadied(mixture, 100).covariances.ravel(), [1.02, 26.5])
 
 
-def test_scattered_rows_never_draws_a_center_again(rng):
+def test_kmeans_plus_plus_never_draws_a_center_again(rng):
     X = np.repeat(np.arange(20.0), 50)[:, None]
-    assert sorted(scattered_rows(X, np.arange(19.0)[:, None], 20, rng).ravel()) == list(range(20))
+    assert sorted(kmeans_plus_plus(X, np.arange(19.0)[:, None], 20, rng).ravel()) == list(range(20))
