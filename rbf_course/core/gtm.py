@@ -17,7 +17,7 @@ from .gradients import input_jacobian
 from .mixture import Mixture, data_variance
 from .network import Network
 from .neuroscale import principal_axes
-from .weights import pseudoinverse
+from .weights import pseudoinverse, rank_cutoff
 
 LEAST_VARIANCE = 1e-12  # as a share of the data's; a sheet that meets every row would otherwise reach 0
 
@@ -69,13 +69,16 @@ class GTMStep(NamedTuple):
     updated: Mixture
 
 
-def _solve_symmetric(A: Array, B: Array) -> Array:
-    """Return A⁻¹B, or A⁺B if A is singular."""
-    try:
-        np.linalg.cholesky(A)  # raises if A is singular, which solve() can overlook
-        return np.linalg.solve(A, B)
-    except np.linalg.LinAlgError:
-        return pseudoinverse(A) @ B
+def _refit_sheet(weights: Array, Phi: Array, G: Array, RtX: Array, strength: float) -> Array:
+    """Solve (ΦᵀGΦ + strength·I)W = ΦᵀRᵀX as least squares, since forming ΦᵀGΦ would round wide units away.
+
+    We solve for the change in W. A direction that is too faint to compute then keeps its last value.
+    """
+    root = np.sqrt(G)[:, None]
+    penalty = np.sqrt(strength) * np.eye(Phi.shape[1])[:-1]  # a row for each weight but the bias
+    A = np.vstack([root * Phi, penalty])
+    B = np.vstack([RtX / root, np.zeros((len(penalty), RtX.shape[1]))])
+    return weights + np.linalg.lstsq(A, B - A @ weights, rcond=rank_cutoff(A.shape, 1))[0]
 
 
 def gtm_steps(X: ArrayLike, Phi: ArrayLike, start: Mixture, alpha: float = 0.0) -> Iterator[GTMStep]:
@@ -95,8 +98,7 @@ def gtm_steps(X: ArrayLike, Phi: ArrayLike, start: Mixture, alpha: float = 0.0) 
     origin = X.mean(axis=0)
     centered = X - origin
     floor = LEAST_VARIANCE * data_variance(X)
-    penalty = alpha * np.eye(Phi.shape[1])
-    penalty[-1, -1] = 0
+    weights = np.zeros((Phi.shape[1], X.shape[1]))  # for the centered data
     mixture = start
     while True:
         log_densities = np.empty(len(X))
@@ -106,13 +108,12 @@ def gtm_steps(X: ArrayLike, Phi: ArrayLike, start: Mixture, alpha: float = 0.0) 
             R, log_densities[rows] = mixture.expect(X[rows])
             G += R.sum(axis=0)
             RtX += R.T @ centered[rows]
-        weights = _solve_symmetric((Phi.T * G) @ Phi + mixture.covariances[0] * penalty, Phi.T @ RtX)
+        weights = _refit_sheet(weights, Phi, G, RtX, alpha * mixture.covariances[0])
         C = Phi @ weights
         scatter = (centered**2).sum() - 2 * (RtX * C).sum() + G @ (C**2).sum(axis=1)  # Σ R‖x − c‖²
         variance = max(scatter / X.size, floor)
-        weights[-1] += origin
         updated = Mixture(start.priors, C + origin, np.full(K, variance))
-        yield GTMStep(mixture, log_densities, weights, updated)
+        yield GTMStep(mixture, log_densities, np.vstack([weights[:-1], weights[-1] + origin]), updated)
         mixture = updated
 
 
