@@ -1,4 +1,14 @@
-"""The helper package of a Jupyter course on radial basis function networks."""
+"""The helper package of a Jupyter course on radial basis function networks.
+
+core/                      the mathematics, a file for each idea; start here
+estimators/                `RBFRegressor`, `RBFClassifier` and `RBFFeatures`, built from `core`
+netlab/                    Netlab's functions, built from `core`
+datasets/, figures/        the lessons' data and plots
+checks/                    `check`, `hint` and `practice`, for the exercises
+cleaner.py, own_table.py   reading a table of your own (lesson 14)
+
+The other files install and open the course, and hold no mathematics. Each folder's `__init__.py` says more.
+"""
 
 from importlib import import_module
 from typing import Any

@@ -34,7 +34,7 @@ def activations(X: ArrayLike, centers: ArrayLike, widths: ArrayLike = 1.0, basis
 
 
 def block_activations(X: Array, centers: Array, widths: Array, basis: str) -> Array:
-    """`activations` for one block of many, by a single matrix product. Nothing is checked again."""
+    """The quick twin of `activations`, by a single matrix product. It checks nothing, and serves blocks of rows."""
     exponents = gaussian_exponents(X, centers, widths**2)
     if basis == "gaussian":
         return np.exp(exponents, out=exponents)

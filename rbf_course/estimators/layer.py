@@ -1,6 +1,7 @@
 """The hidden layer, and all that it takes from the inputs alone: scaling, centers and rules for the widths.
 
-U stands for scaled rows. The layer's centers and widths are in the same coordinates.
+U stands for scaled rows. The layer's centers and widths are in the same coordinates. Either kind of network
+returns its layer, with the weights, as a `Solution`.
 """
 
 from dataclasses import dataclass, replace
