@@ -23,7 +23,10 @@ class Scaler:
 
     def apply(self, X: ArrayLike) -> Array:
         """Return the rows of X in the new coordinates."""
-        X = as_matrix("X", X, columns=len(self.mean))
+        return self.scale(as_matrix("X", X, columns=len(self.mean)))
+
+    def scale(self, X: Array) -> Array:
+        """`apply`, for checked rows."""
         scaled = np.subtract(X, self.mean, order="F")  # stored by columns, NumPy's loops are long and quick
         scaled /= np.where(self.spread > 0, self.spread, np.inf)
         return scaled if self.rotation is None else scaled @ self.rotation
@@ -64,7 +67,7 @@ def whitener(X: ArrayLike) -> Scaler:
     """
     X = as_matrix("X", X)
     standard = standardizer(X)
-    blocks = (standard.apply(X[rows]) for rows in row_blocks(*X.shape))
+    blocks = (standard.scale(X[rows]) for rows in row_blocks(*X.shape))
     correlations = sum(U.T @ U for U in blocks) / len(X)
     variances, axes = np.linalg.eigh(correlations)
     return Scaler(
@@ -99,7 +102,10 @@ class RobustScaler:
 
     def apply(self, X: ArrayLike) -> Array:
         """Return the rows of X in the new coordinates."""
-        X = as_matrix("X", X, columns=len(self.mean))
+        return self.scale(as_matrix("X", X, columns=len(self.mean)))
+
+    def scale(self, X: Array) -> Array:
+        """`apply`, for checked rows."""
         with np.errstate(over="ignore"):
             standard = (X - self.mean) / np.where(self.spread > 0, self.spread, np.inf)
         stretched = squeeze(standard) * self.stretch

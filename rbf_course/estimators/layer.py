@@ -53,7 +53,7 @@ class Layer:
         """Return Z for rows in the user's units: a column for each unit, and then one for each term."""
         if self.terms:
             X = np.where(self.terms.is_code(X), self.terms.median, X)
-        U = self.scaler.apply(X)
+        U = self.scaler.scale(X)
         if self.elliptical and self.mixture:
             return np.exp(self.mixture.exponents(U) / self.widths**2)
         Z = block_activations(U, self.centers, self.widths, self.basis)
