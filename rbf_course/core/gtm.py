@@ -17,7 +17,7 @@ from .gradients import input_jacobian
 from .mixture import Mixture, data_variance
 from .network import Network
 from .neuroscale import principal_axes
-from .weights import pseudoinverse, rank_cutoff
+from .weights import pseudoinverse
 
 LEAST_VARIANCE = 1e-12  # as a share of the data's; a sheet that meets every row would otherwise reach 0
 
@@ -69,16 +69,31 @@ class GTMStep(NamedTuple):
     updated: Mixture
 
 
-def _refit_sheet(weights: Array, Phi: Array, G: Array, RtX: Array, strength: float) -> Array:
-    """Solve (ΦᵀGΦ + strength·I)W = ΦᵀRᵀX as least squares, since forming ΦᵀGΦ would round wide units away.
+def _solve_symmetric(A: Array, B: Array) -> Array:
+    """Return A⁻¹B, or A⁺B if A is singular."""
+    try:
+        np.linalg.cholesky(A)  # raises if A is singular, which solve() can overlook
+        return np.linalg.solve(A, B)
+    except np.linalg.LinAlgError:
+        return pseudoinverse(A) @ B
 
-    We solve for the change in W. A direction that is too faint to compute then keeps its last value.
+
+def _refit_sheet(weights: Array, Phi: Array, G: Array, RtX: Array, penalty: Array) -> Array:
+    """Return the W that solves (ΦᵀGΦ + penalty)W = ΦᵀRᵀX.
+
+    With wide units, rounding hides some directions in which the sheet bends, and W can fit worse than the old
+    `weights`. We then solve for the change in those, which leaves such directions alone.
     """
-    root = np.sqrt(G)[:, None]
-    penalty = np.sqrt(strength) * np.eye(Phi.shape[1])[:-1]  # a row for each weight but the bias
-    A = np.vstack([root * Phi, penalty])
-    B = np.vstack([RtX / root, np.zeros((len(penalty), RtX.shape[1]))])
-    return weights + np.linalg.lstsq(A, B - A @ weights, rcond=rank_cutoff(A.shape, 1))[0]
+
+    def misfit(W: Array) -> float:
+        C = Phi @ W
+        return G @ (C**2).sum(axis=1) - 2 * (RtX * C).sum() + (W * (penalty @ W)).sum()
+
+    A = (Phi.T * G) @ Phi + penalty
+    W = _solve_symmetric(A, Phi.T @ RtX)
+    if misfit(W) <= misfit(weights):
+        return W
+    return weights + pseudoinverse(A) @ (Phi.T @ (RtX - G[:, None] * (Phi @ weights)) - penalty @ weights)
 
 
 def gtm_steps(X: ArrayLike, Phi: ArrayLike, start: Mixture, alpha: float = 0.0) -> Iterator[GTMStep]:
@@ -98,7 +113,9 @@ def gtm_steps(X: ArrayLike, Phi: ArrayLike, start: Mixture, alpha: float = 0.0) 
     origin = X.mean(axis=0)
     centered = X - origin
     floor = LEAST_VARIANCE * data_variance(X)
-    weights = np.zeros((Phi.shape[1], X.shape[1]))  # for the centered data
+    penalty = alpha * np.eye(Phi.shape[1])
+    penalty[-1, -1] = 0
+    weights = pseudoinverse(Phi) @ (start.centers - origin)  # for the centered data
     mixture = start
     while True:
         log_densities = np.empty(len(X))
@@ -108,7 +125,7 @@ def gtm_steps(X: ArrayLike, Phi: ArrayLike, start: Mixture, alpha: float = 0.0) 
             R, log_densities[rows] = mixture.expect(X[rows])
             G += R.sum(axis=0)
             RtX += R.T @ centered[rows]
-        weights = _refit_sheet(weights, Phi, G, RtX, alpha * mixture.covariances[0])
+        weights = _refit_sheet(weights, Phi, G, RtX, mixture.covariances[0] * penalty)
         C = Phi @ weights
         scatter = (centered**2).sum() - 2 * (RtX * C).sum() + G @ (C**2).sum(axis=1)  # Σ R‖x − c‖²
         variance = max(scatter / X.size, floor)

@@ -214,7 +214,7 @@ class RBFRegressor(MultiOutputMixin, RegressorMixin, RBFPredictor):
     """
 
     def fit(self, X: Any, y: Any, *, progress: bool = False) -> Self:
-        """Fit the network, in time linear in the rows. `progress=True` shows a bar.
+        """Fit the network, in time linear in the rows. `progress=True` shows a bar for each long stage.
 
         Unless you give `alpha`, rows whose targets look mistyped are left out, and named in a warning.
         """
@@ -257,7 +257,7 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
     """
 
     def fit(self, X: Any, y: Any, *, progress: bool = False) -> Self:
-        """Fit the network, in time linear in the rows. `progress=True` shows a bar."""
+        """Fit the network, in time linear in the rows. `progress=True` shows a bar for each long stage."""
         X, options = self._begin(X, progress)
         classes, labels = read_labels(self, y, len(X))
         rng = generator(self.random_state)

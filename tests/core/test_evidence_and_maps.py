@@ -60,14 +60,24 @@ def test_gtm_steps_raise_the_likelihood_wherever_the_data_lie(rng, offset):
     assert steps[-1].updated.covariances == pytest.approx((R * n2).sum() / X.size)
 
 
-@pytest.mark.parametrize(("n_units", "width"), [(4, 2), (4, 4), (5, 1), (8, 0.5), (8, 2)])
-def test_gtm_steps_raise_the_likelihood_with_wide_units_and_no_prior(rng, n_units, width):
-    a, b = rng.uniform(-2, 2, (2, 200))
-    X = np.column_stack([a, b, np.sin(2 * a) * b]) + rng.normal(0, 0.05, (200, 3))
+@pytest.mark.parametrize(("n_units", "width"), [(4, 2), (4, 4), (5, 4), (8, 0.5), (8, 2)])
+@pytest.mark.parametrize("n_rows", [20, 200])
+def test_gtm_steps_raise_the_likelihood_with_wide_units_and_no_prior(rng, n_rows, n_units, width):
+    a, b = rng.uniform(-2, 2, (2, n_rows))
+    X = np.column_stack([a, b, np.sin(2 * a) * b]) + rng.normal(0, 0.05, (n_rows, 3))
     latent = latent_grid([10, 10])
     Phi = with_bias(activations(latent, latent_grid([n_units, n_units]), width))
-    steps = islice(gtm_steps(X, Phi, start_gtm(X, latent, Phi)[1]), 30)
-    assert np.diff([step.log_densities.sum() for step in steps]).min() > -0.01
+    steps = list(islice(gtm_steps(X, Phi, start_gtm(X, latent, Phi)[1]), 20))
+    resumed = islice(gtm_steps(X, Phi, steps[-1].updated), 10)
+    assert np.diff([step.log_densities.sum() for step in [*steps, *resumed]]).min() > -0.01
+
+
+def test_grid_points_that_own_no_data_stay_near_the_clusters(rng):
+    X = np.repeat([[0.0], [5.0]], 100, axis=0) + rng.normal(0, 0.1, (200, 3))
+    latent = latent_grid([10, 10])
+    Phi = with_bias(activations(latent, latent_grid([5, 5]), 0.5))
+    *_, last = islice(gtm_steps(X, Phi, start_gtm(X, latent, Phi)[1]), 40)
+    assert np.abs(last.updated.centers).max() < 1000
 
 
 def test_magnification_is_the_area_of_a_small_square(rng):
