@@ -78,6 +78,11 @@ def _solve_symmetric(A: Array, B: Array) -> Array:
         return pseudoinverse(A) @ B
 
 
+def _scatter(C: Array, G: Array, RtX: Array) -> float:
+    """Return Σ R‖x − c‖² about the centers C, less Σ‖x‖², which they do not change."""
+    return float(G @ (C**2).sum(axis=1) - 2 * (RtX * C).sum())
+
+
 def _refit_sheet(weights: Array, Phi: Array, G: Array, RtX: Array, penalty: Array) -> Array:
     """Return the W that solves (ΦᵀGΦ + penalty)W = ΦᵀRᵀX.
 
@@ -86,8 +91,7 @@ def _refit_sheet(weights: Array, Phi: Array, G: Array, RtX: Array, penalty: Arra
     """
 
     def misfit(W: Array) -> float:
-        C = Phi @ W
-        return G @ (C**2).sum(axis=1) - 2 * (RtX * C).sum() + (W * (penalty @ W)).sum()
+        return _scatter(Phi @ W, G, RtX) + (W * (penalty @ W)).sum()
 
     A = (Phi.T * G) @ Phi + penalty
     W = _solve_symmetric(A, Phi.T @ RtX)
@@ -127,8 +131,7 @@ def gtm_steps(X: ArrayLike, Phi: ArrayLike, start: Mixture, alpha: float = 0.0) 
             RtX += R.T @ centered[rows]
         weights = _refit_sheet(weights, Phi, G, RtX, mixture.covariances[0] * penalty)
         C = Phi @ weights
-        scatter = (centered**2).sum() - 2 * (RtX * C).sum() + G @ (C**2).sum(axis=1)  # Σ R‖x − c‖²
-        variance = max(scatter / X.size, floor)
+        variance = max(((centered**2).sum() + _scatter(C, G, RtX)) / X.size, floor)
         updated = Mixture(start.priors, C + origin, np.full(K, variance))
         yield GTMStep(mixture, log_densities, np.vstack([weights[:-1], weights[-1] + origin]), updated)
         mixture = updated

@@ -21,7 +21,7 @@ from ..core.weights import SAFE_RIDGE, centered_svd, ridge
 from .layer import Coordinates, Layer, Solution, Trial, data_spread, place_units
 from .long_tables import Sums, add_rows, sum_other_rows, svd_by_sums
 from .parameters import Options
-from .sampling import HELD_ROWS, Sample, held_out_residuals, merged, row_numbers
+from .sampling import JUDGED_ROWS, Sample, held_out_residuals, merged, row_numbers
 from .terms import NO_TERMS, Terms, column_terms, with_trends
 
 GROUP_ROWS = 300
@@ -51,7 +51,7 @@ JITTER = 1e-8  # keeps K positive definite when centers coincide
 
 
 class Group(NamedTuple):
-    """Distinct rows, few enough to have a center on each."""
+    """Distinct rows of a table."""
 
     U: Array  # the scaled inputs
     T: Array  # the centered targets
@@ -115,12 +115,12 @@ def fit_learned(sample: Sample, scaler: Coordinates, options: Options, rng: np.r
     noisy = len(kernels) == 1 and first.alpha > NOISY_ALPHA
     placed = place_units(sample.all_X, scaler, U, options, rng, most // 2 if noisy else most)
     n_distinct = row_numbers(U).max() + 1
-    held = sample.part(HELD_ROWS)
+    judged = sample.part(JUDGED_ROWS)
 
     def fit(kernel: Kernel) -> Solution:
         layer = kernel.layer(placed)
-        others = sum_other_rows(layer, len(layer.centers), held, options)
-        return _fit_weights(layer, held, others, _alphas_to_try(kernel, len(U), n_distinct))
+        others = sum_other_rows(layer, len(layer.centers), judged, options)
+        return _fit_weights(layer, judged, others, _alphas_to_try(kernel, len(U), n_distinct))
 
     fits = [fit(kernel) for kernel in kernels]
     if len(placed.centers) < min(n_distinct, GROUP_ROWS):  # fewer units than the width was chosen for
@@ -157,13 +157,9 @@ def learn_kernels(
         kernels = [kernel]
         is_list = len(part.rows) >= LIST_COPIES * N
         if choose_basis and not is_list:  # step 4
-            if (
-                kernel.alpha < NOISY_ALPHA
-                and _error_between_rows(kernel, groups[0]) < MOST_ERROR_BETWEEN_ROWS * groups[0].T.var()
-            ):
-                kernels = [
-                    _gaussian_if_better(kernel, groups, "labels" if sample.classifies else "values") or kernel
-                ]
+            if _basis_matters(kernel, groups[0]):
+                kind = "labels" if sample.classifies else "values"
+                kernels = [_gaussian_if_better(kernel, groups, kind) or kernel]
             if not sample.classifies:
                 kernels += _fine_detail(kernels[0], _as_group(sample, scaler, terms))
         bar.update()
@@ -287,6 +283,12 @@ def _stretched_once(kernel: Kernel, groups: list[Group]) -> Kernel:
     return replace(turned, width=kernel.width * _spread(turned, groups) / _spread(kernel, groups))
 
 
+def _basis_matters(kernel: Kernel, group: Group) -> bool:
+    """It does not if the targets are noisy, or the rows too sparse to say what lies between them."""
+    most_error = MOST_ERROR_BETWEEN_ROWS * group.T.var()
+    return kernel.alpha < NOISY_ALPHA and _error_between_rows(kernel, group) < most_error
+
+
 def _gaussian_if_better(rival: Kernel, groups: list[Group], kind: str, gap: float = 0.0) -> Kernel | None:
     """Start from wide Gaussians, or from narrow ones just above a `gap`. Return them if they beat the rival.
 
@@ -297,11 +299,9 @@ def _gaussian_if_better(rival: Kernel, groups: list[Group], kind: str, gap: floa
     smooth = _maximize_evidence(start, groups[:1], narrowest=gap)
     gain, share = GAUSSIAN_MUST_BEAT[kind]
     wins = _evidence(smooth, groups).value > _evidence(rival, groups).value + gain
-    return (
-        smooth
-        if wins and _error_between_rows(smooth, groups[0]) < share * _error_between_rows(rival, groups[0])
-        else None
-    )
+    if wins and _error_between_rows(smooth, groups[0]) < share * _error_between_rows(rival, groups[0]):
+        return smooth
+    return None
 
 
 def _fine_detail(kernel: Kernel, table: Group) -> list[Kernel]:
@@ -368,20 +368,20 @@ def _for_plain_ridge(layer: Layer, Z: Array, others: Sums) -> tuple[Array, Sums]
 
 
 @one_thread
-def _fit_weights(layer: Layer, held: Sample, others: Sums, alphas: Array) -> Solution:
+def _fit_weights(layer: Layer, judged: Sample, others: Sums, alphas: Array) -> Solution:
     """Fit the weights under the penalty α·wᵀKw, where K holds the activations among the centers.
 
     That measures the roughness of the output, so it means the same for any centers. With one on every row, Z
     is K, and but for the bias these are lesson 15's w = (K + αI)⁻¹t. With K = LLᵀ and v = Lᵀw the penalty is
     α·vᵀv, which is lesson 05's ridge on the columns Z·L⁻ᵀ. Leave-one-out chooses α for each output.
     """
-    T = held.T
-    Z, others = _for_plain_ridge(layer, layer(held.X), others)
-    svd = centered_svd(Z, T) if held.is_whole else svd_by_sums(add_rows(others, Z, T))
+    T = judged.T
+    Z, others = _for_plain_ridge(layer, layer(judged.X), others)
+    svd = centered_svd(Z, T) if judged.is_whole else svd_by_sums(add_rows(others, Z, T))
     errors = np.full((len(alphas), T.shape[1]), np.inf)
     held_out = T.copy()
     for index, residuals in enumerate(held_out_residuals(Z, T, alphas, svd)):
-        errors[index] = _class_error(T + residuals, T) if held.classifies else np.mean(residuals**2, axis=0)
+        errors[index] = _class_error(T + residuals, T) if judged.classifies else np.mean(residuals**2, axis=0)
         held_out = np.where(errors.argmin(axis=0) == index, T + residuals, held_out)
     chosen = alphas[errors.argmin(axis=0)]
 
@@ -397,8 +397,8 @@ def _fit_weights(layer: Layer, held: Sample, others: Sums, alphas: Array) -> Sol
     curve = errors.mean(axis=1)
     shared = float(alphas[curve.argmin()])
     trial = Trial(float(layer.widths[0]), alphas, curve, shared, float(errors.min(axis=0).mean()))
-    one_alpha = held.classifies or len(chosen) == 1
-    return Solution(layer, weights, bias, shared if one_alpha else chosen, [trial], (held_out, held))
+    one_alpha = judged.classifies or len(chosen) == 1
+    return Solution(layer, weights, bias, shared if one_alpha else chosen, [trial], (held_out, judged))
 
 
 def _score(fit: Solution) -> float:

@@ -13,7 +13,7 @@ from ..core.arguments import Array
 from ..core.blocks import row_blocks, triangular_factor
 from ..core.weights import CenteredSVD, rank_cutoff, trimmed_svd
 from .parameters import Options
-from .sampling import HELD_ROWS, Sample
+from .sampling import JUDGED_ROWS, Sample
 
 
 class Sums(NamedTuple):
@@ -48,13 +48,13 @@ def add_rows(sums: Sums, Z: Array, T: Array) -> Sums:
     return Sums(N + sums.n_rows, mean_z, mean_t, ZtZ, z.T @ t + sums.ZtT)
 
 
-def sum_other_rows(layer: Callable[[Array], Array], H: int, held: Sample, options: Options) -> Sums:
-    """Return the sums of Z = layer(X) and T over the rows that are not held. Costs O(NH²)."""
-    X, T = held.all_X, held.all_T
-    rest = np.delete(np.arange(len(X)), held.rows)
+def sum_other_rows(layer: Callable[[Array], Array], H: int, judged: Sample, options: Options) -> Sums:
+    """Return the sums of Z = layer(X) and T over the rest of the table. Costs O(NH²)."""
+    X, T = judged.all_X, judged.all_T
+    rest = np.delete(np.arange(len(X)), judged.rows)
     sums = NO_ROWS
-    with options.bar("weights", initial=len(held.rows), total=len(X)) as bar:
-        for block in row_blocks(len(rest), max(H, X.shape[1]), at_least=min(4 * H, HELD_ROWS)):
+    with options.bar("weights", initial=len(judged.rows), total=len(X)) as bar:
+        for block in row_blocks(len(rest), max(H, X.shape[1]), at_least=min(4 * H, JUDGED_ROWS)):
             rows = rest[block]
             sums = add_rows(sums, layer(X.take(rows, axis=0)), T[rows])
             bar.update(len(rows))

@@ -298,14 +298,14 @@ class RBFClassifier(ClassifierMixin, RBFPredictor):
         return self.classes_[winners]
 
 
-def _calibration(outputs: Array, held: Sample) -> tuple[Array, Array]:
+def _calibration(outputs: Array, judged: Sample) -> tuple[Array, Array]:
     """Return the matrix and the offset that turn outputs into logits.
 
     The outputs for a rare class can be well ranked yet faint, and `calibrate` penalizes steep slopes.
     """
     spread = np.sqrt(outputs.var(axis=0).sum())
     gain = LEAST_OUTPUT_SPREAD / np.clip(spread, 1e-4, LEAST_OUTPUT_SPREAD)
-    matrix, offset, _ = calibrate(gain * outputs, held.T, held.counts)
+    matrix, offset, _ = calibrate(gain * outputs, judged.T, judged.counts)
     return gain * matrix, offset
 
 

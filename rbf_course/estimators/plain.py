@@ -16,7 +16,7 @@ from .layer import Coordinates, Layer, Solution, Trial, center_spacing, data_spr
 from .learned import learn_kernels
 from .long_tables import add_rows, exact_svd, sum_other_rows, svd_by_sums
 from .parameters import Options, is_choice
-from .sampling import HELD_ROWS, Sample, distinct_rows, held_out_residuals, merged, row_numbers
+from .sampling import JUDGED_ROWS, Sample, distinct_rows, held_out_residuals, merged, row_numbers
 
 STRENGTHS = 2 * 4.0 ** np.arange(22)  # the ridge strengths to try, as multiples of the weakest safe one
 MOST_COPIES = 30
@@ -39,11 +39,11 @@ def fit_plain(sample: Sample, scaler: Coordinates, options: Options, rng: np.ran
     if options.refine:
         layer = _refine(layer, alpha, sample, options)  # lesson 08
 
-    held = sample if sample.classifies else sample.part(HELD_ROWS)
-    Z = layer(held.X)  # lesson 03
-    svd = centered_svd(Z, held.T) if held.is_whole else _long_svd(layer, held, Z, alpha, options)
-    weights, bias = ridge(Z, held.T, alpha, svd)  # lesson 05
-    held_out = (_held_out_outputs(Z, held.T, alpha, svd), held) if sample.classifies else None
+    judged = sample if sample.classifies else sample.part(JUDGED_ROWS)
+    Z = layer(judged.X)  # lesson 03
+    svd = centered_svd(Z, judged.T) if judged.is_whole else _long_svd(layer, judged, Z, alpha, options)
+    weights, bias = ridge(Z, judged.T, alpha, svd)  # lesson 05
+    held_out = (_held_out_outputs(Z, judged.T, alpha, svd), judged) if sample.classifies else None
     return Solution(layer, weights, bias, alpha, trials, held_out)
 
 
@@ -157,11 +157,11 @@ def _refine(layer: Layer, alpha: float, sample: Sample, options: Options) -> Lay
     return replace(layer, centers=best.centers, widths=best.widths)
 
 
-def _long_svd(layer: Layer, held: Sample, Z: Array, alpha: float, options: Options) -> CenteredSVD:
-    """Return the SVD for the whole table, of which Z has only the rows that are held."""
-    others = sum_other_rows(layer, Z.shape[1], held, options)
-    svd = svd_by_sums(add_rows(others, Z, held.T))
-    return svd if alpha >= svd.safe_alpha else exact_svd(svd, layer, held.all_X, held.all_T)
+def _long_svd(layer: Layer, judged: Sample, Z: Array, alpha: float, options: Options) -> CenteredSVD:
+    """Return the SVD for the whole table, of which Z has only the judged rows."""
+    others = sum_other_rows(layer, Z.shape[1], judged, options)
+    svd = svd_by_sums(add_rows(others, Z, judged.T))
+    return svd if alpha >= svd.safe_alpha else exact_svd(svd, layer, judged.all_X, judged.all_T)
 
 
 def _held_out_outputs(Z: Array, T: Array, alpha: float, svd: CenteredSVD) -> Array:

@@ -14,7 +14,7 @@ from ..core.weights import CenteredSVD
 from .parameters import Options
 
 SAMPLE_ROWS = 4000
-HELD_ROWS = 1000  # that are held whole while the weights are fitted
+JUDGED_ROWS = 1000  # that are held whole while the weights are fitted
 ROWS_OF_A_RARE_CLASS = 20  # the sample is topped up to this many
 FEWEST_OF_A_MAJORITY = 100
 RESOLUTION = 1e-4  # in standard deviations; the evidence would explain closer copies by narrowing the units

@@ -10,7 +10,7 @@ import pandas as pd
 from ..core.arguments import Array, Indices
 from ..core.distances import squared_distances, squared_gaps
 from ..core.scaling import robust_scaler
-from .sampling import HELD_ROWS, SAMPLE_ROWS
+from .sampling import JUDGED_ROWS, SAMPLE_ROWS
 
 MOST_MISTYPED = (3, 200)  # one row in fifty, within these bounds; more are a part of the data
 FEWEST_OTHERS = 9
@@ -78,4 +78,4 @@ def copies_of_each_row(X: Array, y: Array) -> int:
         return 1
     levels = [len(np.unique(column)) for column in X.T]
     short_or_whole = len(X) <= TRUTH_TABLE_ROWS[0] or len(X) == prod(levels)
-    return HELD_ROWS // len(X) if short_or_whole and max(*levels, len(np.unique(y))) <= FEW_VALUES else 1
+    return JUDGED_ROWS // len(X) if short_or_whole and max(*levels, len(np.unique(y))) <= FEW_VALUES else 1

@@ -7,10 +7,11 @@ from rbf_course import RBFClassifier, RBFRegressor, core
 from rbf_course.estimators.long_tables import NO_ROWS, add_rows, exact_svd, svd_by_sums
 
 
-@pytest.mark.parametrize("n_outputs", [1, 2])
-@pytest.mark.parametrize("exact", [False, True])
-def test_rows_can_join_in_by_their_sums(rng, n_outputs, exact):
-    Z, T = np.sort(rng.normal(size=(90, 6)), axis=0) + 1e3, rng.normal(size=(90, n_outputs)) + 50
+@pytest.mark.parametrize(
+    ("shape", "exact"), [((90,), False), ((90, 2), False), ((90, 1), True), ((90, 2), True)]
+)
+def test_rows_can_join_in_by_their_sums(rng, shape, exact):
+    Z, T = np.sort(rng.normal(size=(90, 6)), axis=0) + 1e3, rng.normal(size=shape) + 50
     sums = NO_ROWS
     for rows in np.split(np.arange(90), [20, 21]):
         sums = add_rows(sums, Z[rows], T[rows])
@@ -19,10 +20,12 @@ def test_rows_can_join_in_by_their_sums(rng, n_outputs, exact):
         svd = exact_svd(svd, np.asarray, Z, T)
     for ours, whole in zip(core.ridge(Z[:20], T[:20], 0.3, svd), core.ridge(Z, T, 0.3), strict=True):
         np.testing.assert_allclose(ours, whole)
-    np.testing.assert_allclose(
-        core.leave_one_out_residuals(Z[:20], T[:20], [0.3, 7], svd),
-        core.leave_one_out_residuals(Z, T, [0.3, 7])[:, :20],
-    )
+    for alpha, ours in zip(
+        [0.3, 7], core.leave_one_out_residuals(Z[:20], T[:20], [0.3, 7], svd), strict=True
+    ):
+        for n in range(20):
+            weights, bias = core.ridge(np.delete(Z, n, axis=0), np.delete(T, n, axis=0), alpha)
+            np.testing.assert_allclose(ours[n], Z[n] @ weights + bias - T[n])
 
 
 @pytest.mark.parametrize("n_rows", [300, 1001, 6000])
