@@ -75,7 +75,7 @@ def test_gtm_steps_raise_the_likelihood_with_wide_units_and_no_prior(rng, n_rows
 def test_grid_points_that_own_no_data_stay_near_the_clusters(rng):
     X = np.repeat([[0.0], [5.0]], 100, axis=0) + rng.normal(0, 0.1, (200, 3))
     latent = latent_grid([10, 10])
-    Phi = with_bias(activations(latent, latent_grid([5, 5]), 0.5))
+    Phi = with_bias(activations(latent, latent_grid([8, 8]), 2 / 7))  # as wide as their spacing
     *_, last = islice(gtm_steps(X, Phi, start_gtm(X, latent, Phi)[1]), 40)
     assert np.abs(last.updated.centers).max() < 1000
 
